@@ -1,0 +1,37 @@
+# What the program finds at run time, in share/drydock beside it: the API headers, the board and the
+# built-in drivers.
+
+set(data ${PROJECT_BINARY_DIR}/share/drydock)
+file(MAKE_DIRECTORY ${data}/modules)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernel/include ${data}/include SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/soc/boards ${data}/boards SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/linux-names.txt.gz ${data}/linux-names.txt.gz SYMBOLIC)
+
+file(GLOB boards CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/soc/boards/*.dts*)
+add_custom_command(OUTPUT ${data}/default.dtb
+  COMMAND ${CMAKE_C_COMPILER} -E -nostdinc -undef -x assembler-with-cpp -I ${data}/include
+          -o default.dts ${data}/boards/default.dts
+  COMMAND ${DTC} -@ -o ${data}/default.dtb default.dts
+  DEPENDS ${boards} ${DRYDOCK_HEADERS}
+  VERBATIM)
+set(outputs ${data}/default.dtb)
+
+# Each folder under drivers/ that has a Kbuild file is one module, built as a user's would be.
+file(GLOB_RECURSE kbuild_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/drivers/Kbuild)
+foreach(kbuild IN LISTS kbuild_files)
+  cmake_path(GET kbuild PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*)
+  add_custom_command(OUTPUT ${data}/modules/${name}.ko
+    COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
+            $<TARGET_FILE:drydock> build ${folder} -o ${data}/modules/${name}.ko
+            --compile-commands ${PROJECT_BINARY_DIR}/drivers/${name}/compile_commands.json
+            $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:--werror>
+    DEPENDS drydock ${sources}
+    COMMENT "Building driver ${name}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/drivers/${name})
+  list(APPEND outputs ${data}/modules/${name}.ko)
+endforeach()
+
+add_custom_target(drydock_data ALL DEPENDS ${outputs})

@@ -1,0 +1,44 @@
+# A layer is a folder of C++ that is built as one object library.
+
+add_library(drydock_options INTERFACE)
+# -iquote, not -I: the host's own <linux/...> headers must stay in reach of its C library.
+target_compile_options(drydock_options INTERFACE
+  "SHELL:-iquote \"${PROJECT_SOURCE_DIR}\"" "SHELL:-iquote \"${PROJECT_SOURCE_DIR}/kernel/include\""
+  -Wall -Wextra -Wshadow=local -Wmissing-declarations -Wno-missing-field-initializers -Wno-unused-parameter
+  -fno-strict-aliasing -fno-plt)
+
+set(DRYDOCK_LAYERS)
+
+function(drydock_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "LIBRARIES;SOURCES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  add_library(drydock_${name} OBJECT ${sources} ${layer_SOURCES})
+  target_link_libraries(drydock_${name} PUBLIC drydock_options ${layer_LIBRARIES} ${DRYDOCK_LAYERS})
+  set(DRYDOCK_LAYERS ${DRYDOCK_LAYERS} drydock_${name} PARENT_SCOPE)
+endfunction()
+
+# All layers may include the C API, so only their symbols show who uses whom.
+function(drydock_check_layers)
+  set(arguments)
+  set(objects)
+  foreach(layer IN LISTS DRYDOCK_LAYERS)
+    list(APPEND arguments --layer $<TARGET_OBJECTS:${layer}>)
+    list(APPEND objects $<TARGET_OBJECTS:${layer}>)
+  endforeach()
+  set(script ${PROJECT_SOURCE_DIR}/tools/dev/check-layers)
+  add_custom_command(OUTPUT layers.checked
+    COMMAND ${script} ${arguments}
+    COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+    DEPENDS ${script} ${DRYDOCK_LAYERS} ${objects}
+    COMMENT "Checking that layers point one way"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(check_layers ALL DEPENDS layers.checked)
+endfunction()
+
+# A program that holds the whole simulator and lets modules link to the C API.
+function(drydock_executable name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${DRYDOCK_LAYERS})
+  set_target_properties(${name} PROPERTIES
+    ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,100 @@
+// Finding clocks through the device tree, and the two kinds that need no driver.
+#include <map>
+
+#include "drivers/frameworks/clk/core.h"
+#include "drivers/frameworks/frameworks.h"
+#include "kernel/lib/format.h"
+#include "kernel/model/managed.h"
+
+namespace drydock {
+namespace {
+
+struct Provider {
+  clk_hw* (*get)(of_phandle_args*, void*);
+  void* data;
+};
+
+std::map<const device_node*, Provider> providers;
+
+struct ManagedProvider {
+  const device_node* node;
+  void release() const { providers.erase(node); }
+};
+
+struct FixedRate : clk_hw {
+  u32 hertz;
+};
+
+struct FixedFactor : clk_hw {
+  unsigned mult;
+  unsigned div;
+};
+
+const clk_ops kFixedRateOps{.recalc_rate = [](clk_hw* hw, unsigned long) -> unsigned long {
+  return static_cast<FixedRate*>(hw)->hertz;
+}};
+
+const clk_ops kFixedFactorOps{.recalc_rate = [](clk_hw* hw, unsigned long parent_rate) {
+  return parent_rate * static_cast<FixedFactor*>(hw)->mult / static_cast<FixedFactor*>(hw)->div;
+}};
+
+}  // namespace
+
+void init_clocks() {
+  static std::map<const device_node*, FixedRate> oscillators;
+  for (device_node* node = nullptr;
+       (node = of_find_compatible_node(node, nullptr, "fixed-clock"));) {
+    clk_init_data init{.name = node->name, .ops = &kFixedRateOps};
+    of_property_read_string(node, "clock-output-names", &init.name);
+    FixedRate& clock = oscillators[node];
+    clock.init = &init;
+    of_property_read_u32(node, "clock-frequency", &clock.hertz);
+    if (!clk_hw_register(nullptr, &clock)) providers[node] = {of_clk_hw_simple_get, &clock};
+    node->populated = true;
+  }
+}
+
+clk_hw* devm_clk_hw_register_fixed_factor(device* dev, const char* name, const char* parent_name,
+                                          unsigned long flags, unsigned mult, unsigned div) {
+  auto* clock = static_cast<FixedFactor*>(devm_kzalloc(dev, sizeof(FixedFactor), GFP_KERNEL));
+  if (!clock) return error_pointer(-ENOMEM);
+  const clk_init_data init{name, &kFixedFactorOps, &parent_name, 1, flags};
+  *clock = {{nullptr, &init}, mult, div};
+  if (const int error = div ? devm_clk_hw_register(dev, clock) : -EINVAL)
+    return error_pointer(error);
+  return clock;
+}
+
+int devm_of_clk_add_hw_provider(device* dev, clk_hw* (*get)(of_phandle_args*, void*), void* data) {
+  providers[dev->of_node] = {get, data};
+  return manage(dev, ManagedProvider{dev->of_node});
+}
+
+clk_hw* of_clk_hw_simple_get(of_phandle_args* /*specifier*/, void* data) {
+  return static_cast<clk_hw*>(data);
+}
+
+clk_hw* of_clk_hw_onecell_get(of_phandle_args* specifier, void* data) {
+  const auto& table = *static_cast<clk_hw_onecell_data*>(data);
+  if (specifier->args[0] >= table.num) return error_pointer(-EINVAL);
+  return table.hws[specifier->args[0]];
+}
+
+clk_hw* clock_of_node(const device_node* node, int index) {
+  of_phandle_args specifier{};
+  if (const int error =
+          of_parse_phandle_with_args(node, "clocks", "#clock-cells", index, &specifier)) {
+    return error_pointer(error);
+  }
+  of_node_put(specifier.np);
+  const auto provider = providers.find(specifier.np);
+  if (provider == providers.end()) return error_pointer(-EPROBE_DEFER);
+  return provider->second.get(&specifier, provider->second.data);
+}
+
+const char* of_clk_get_parent_name(const device_node* node, int index) {
+  const clk_hw* hw = clock_of_node(node, index);
+  return IS_ERR_OR_NULL(hw) ? nullptr : clk_hw_get_name(hw);
+}
+
+}  // namespace drydock

@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <deque>
+
+#include "kernel/lib/format.h"
+#include "kernel/model/managed.h"
+#include "linux/regulator/driver.h"
+#include "linux/slab.h"
+
+namespace drydock {
+
+// An entry outlives its driver, as its users may. It then has no node and does nothing.
+struct regulator_dev {
+  const regulator_desc* desc;
+  const device_node* node = nullptr;
+  void* driver_data = nullptr;
+  int users = 0;
+};
+
+struct regulator {
+  regulator_dev* supply;
+  module* owner;
+  int enabled;
+};
+
+namespace {
+
+const regulator_ops kNoOps{};
+const regulator_desc kAlwaysOn{.name = "regulator-dummy", .ops = &kNoOps};
+regulator_dev dummy{&kAlwaysOn};
+std::deque<regulator_dev> supplies;
+
+int call(regulator_dev& supply, int (*regulator_ops::*slot)(regulator_dev*), int otherwise) {
+  might_sleep();
+  return supply.desc->ops->*slot ? (supply.desc->ops->*slot)(&supply) : otherwise;
+}
+
+int add_user(regulator_dev& supply) {
+  const int error = supply.users ? 0 : call(supply, &regulator_ops::enable, 0);
+  if (!error) ++supply.users;
+  return error;
+}
+
+regulator* get(device* dev, const char* name, bool optional) {
+  device_node* node =
+      of_parse_phandle(dev_of_node(dev), (std::string(name) + "-supply").c_str(), 0);
+  of_node_put(node);
+  regulator_dev* supply = &dummy;
+  if (node) {
+    const auto found = std::ranges::find(supplies, node, &regulator_dev::node);
+    if (found == supplies.end()) return error_pointer(-EPROBE_DEFER);
+    supply = &*found;
+  } else if (optional) {
+    return error_pointer(-ENODEV);
+  } else {
+    dev_warn(dev, "supply %s not found, using dummy regulator\n", name);
+  }
+  auto* handle = static_cast<regulator*>(kmalloc(sizeof(regulator), GFP_KERNEL));
+  if (!handle) return error_pointer(-ENOMEM);
+  *handle = {supply, supply->desc->owner, 0};
+  __module_get(handle->owner);
+  return handle;
+}
+
+void retire(regulator_dev* supply) { *supply = {.desc = &kAlwaysOn, .users = supply->users}; }
+
+}  // namespace
+
+regulator* regulator_get(device* dev, const char* name) { return get(dev, name, false); }
+
+regulator* regulator_get_optional(device* dev, const char* name) { return get(dev, name, true); }
+
+regulator* devm_regulator_get(device* dev, const char* name) {
+  return manage_pointer<regulator_put>(dev, regulator_get(dev, name));
+}
+
+regulator* devm_regulator_get_optional(device* dev, const char* name) {
+  return manage_pointer<regulator_put>(dev, regulator_get_optional(dev, name));
+}
+
+void regulator_put(regulator* regulator) {
+  if (IS_ERR_OR_NULL(regulator)) return;
+  WARN(regulator->enabled, "puts the regulator %s while it is enabled",
+       regulator->supply->desc->name);
+  module_put(regulator->owner);
+  kfree(regulator);
+}
+
+int devm_regulator_get_enable(device* dev, const char* name) {
+  regulator* handle = devm_regulator_get(dev, name);
+  const int error = IS_ERR(handle) ? PTR_ERR_OR_ZERO(handle) : regulator_enable(handle);
+  return error ? error : PTR_ERR_OR_ZERO(manage_pointer<regulator_disable>(dev, handle));
+}
+
+int regulator_enable(regulator* regulator) {
+  might_sleep();
+  const int error = add_user(*regulator->supply);
+  if (!error) ++regulator->enabled;
+  return error;
+}
+
+int regulator_disable(regulator* regulator) {
+  might_sleep();
+  regulator_dev& supply = *regulator->supply;
+  if (WARN(!regulator->enabled, "disables the regulator %s, which it has not enabled",
+           supply.desc->name))
+    return -EIO;
+  if (const int error = supply.users == 1 ? call(supply, &regulator_ops::disable, 0) : 0)
+    return error;
+  --supply.users;
+  --regulator->enabled;
+  return 0;
+}
+
+int regulator_is_enabled(regulator* regulator) {
+  return call(*regulator->supply, &regulator_ops::is_enabled, 1);
+}
+
+int regulator_get_voltage(regulator* regulator) {
+  const int fixed = regulator->supply->desc->fixed_uV;
+  return call(*regulator->supply, &regulator_ops::get_voltage, fixed ? fixed : -EINVAL);
+}
+
+regulator_init_data* of_get_regulator_init_data(device* dev, device_node* node,
+                                                const regulator_desc* /*desc*/) {
+  auto* data = static_cast<regulator_init_data*>(
+      node ? devm_kzalloc(dev, sizeof(regulator_init_data), GFP_KERNEL) : nullptr);
+  if (!data) return nullptr;
+  of_property_read_string(node, "regulator-name", &data->constraints.name);
+  of_property_read_s32(node, "regulator-min-microvolt", &data->constraints.min_uV);
+  of_property_read_s32(node, "regulator-max-microvolt", &data->constraints.max_uV);
+  data->constraints.always_on = of_property_read_bool(node, "regulator-always-on");
+  return data;
+}
+
+regulator_dev* devm_regulator_register(device* dev, const regulator_desc* desc,
+                                       const regulator_config* config) {
+  if (!desc->name || !desc->ops) return error_pointer(-EINVAL);
+  regulator_dev& supply =
+      supplies.emplace_back(regulator_dev{desc, config->of_node, config->driver_data});
+  if (const int error =
+          config->init_data && config->init_data->constraints.always_on ? add_user(supply) : 0) {
+    retire(&supply);
+    return error_pointer(error);
+  }
+  return manage_pointer<retire>(dev, &supply);
+}
+
+void* rdev_get_drvdata(regulator_dev* rdev) { return rdev->driver_data; }
+
+}  // namespace drydock

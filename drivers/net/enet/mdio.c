@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The MDIO bus. The PHY library serialises its transfers. */
+
+#include <linux/bitfield.h>
+#include <linux/iopoll.h>
+#include <linux/of.h>
+#include <linux/of_mdio.h>
+
+#include "enet.h"
+
+#define ENET_MDC_MAX_HZ	     2500000
+#define ENET_MDIO_POLL_US    30 /* About one frame. */
+#define ENET_MDIO_TIMEOUT_US 30000
+
+/* Returns the frame's data, or a negative errno. */
+static int enet_mdio_transfer(struct mii_bus *bus, int address, int reg, u32 frame)
+{
+	struct enet *enet = bus->priv;
+	u32 events;
+	int err;
+
+	enet_write(enet, ENET_EIR, ENET_EVENT_MII);
+	enet_write(enet, ENET_MMFR,
+		   frame | FIELD_PREP(ENET_MMFR_PA, address) | FIELD_PREP(ENET_MMFR_RA, reg));
+
+	err = readl_poll_timeout(enet->regs + ENET_EIR, events, events & ENET_EVENT_MII,
+				 ENET_MDIO_POLL_US, ENET_MDIO_TIMEOUT_US);
+	if (err)
+		return err;
+
+	return FIELD_GET(ENET_MMFR_DATA, enet_read(enet, ENET_MMFR));
+}
+
+static int enet_mdio_read(struct mii_bus *bus, int address, int reg)
+{
+	return enet_mdio_transfer(bus, address, reg, ENET_MMFR_READ);
+}
+
+static int enet_mdio_write(struct mii_bus *bus, int address, int reg, u16 value)
+{
+	return min(enet_mdio_transfer(bus, address, reg, ENET_MMFR_WRITE | value), 0);
+}
+
+int enet_mdio_init(struct enet *enet)
+{
+	unsigned int divider = DIV_ROUND_UP(enet->ipg_rate, 2 * ENET_MDC_MAX_HZ);
+	struct device_node *node;
+	struct mii_bus *bus;
+	int err;
+
+	bus = devm_mdiobus_alloc(enet->dev);
+	if (!bus)
+		return -ENOMEM;
+
+	bus->name = "enet";
+	bus->parent = enet->dev;
+	bus->priv = enet;
+	bus->read = enet_mdio_read;
+	bus->write = enet_mdio_write;
+	strscpy(bus->id, dev_name(enet->dev));
+
+	/* Starting the clock would send whatever frame was left in MMFR. */
+	enet_write(enet, ENET_MMFR, 0);
+	enet_write(enet, ENET_MSCR, FIELD_PREP(ENET_MSCR_SPEED, divider - 1));
+
+	/* A port whose PHY is on the other port's bus has no bus of its own. */
+	node = of_get_child_by_name(enet->dev->of_node, "mdio");
+	err = node ? devm_of_mdiobus_register(enet->dev, bus, node) : 0;
+	of_node_put(node);
+	return err;
+}

@@ -1,0 +1,49 @@
+// Findings: what a driver did wrong, and at which of its lines. Each is reported once.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernel/core/machine.h"
+#include "linux/compiler.h"
+
+namespace drydock {
+
+enum class Kind : uint8_t {
+  kBadFree,
+  kBadPointer,
+  kLeak,
+  kSleepInAtomic,
+  kLockMisuse,
+  kHang,
+  kDmaApi,
+  kClockGated,
+  kBadRegister,
+  kIrqStorm,
+  kNapiMisuse,
+  kSkbMisuse,
+
+  kKernelWarning,
+};
+
+struct Finding {
+  std::string kind;
+  std::string file;  // Empty if no driver is to blame.
+  int line = 0;
+  std::string message;
+};
+
+// These blame the driver line that led to the present call. The formats are printk()'s.
+__printf(2, 3) void report(Kind kind, const char* format, ...);
+// For faults after which Linux could not go on either.
+[[noreturn]] __printf(2, 3) void report_fatal(Kind kind, const char* format, ...);
+
+// Blames the line of `code`, such as the start of a callback.
+__printf(3, 4) void report_at(const void* code, Kind kind, const char* format, ...);
+
+const std::vector<Finding>& findings();
+
+// With the checks off, only a driver's own warnings and the faults that end a run are reported.
+inline bool checks_on = true;
+
+}  // namespace drydock

@@ -1,0 +1,13 @@
+// Ends a run that would otherwise never end, with a `hang` finding.
+#pragma once
+
+namespace drydock {
+
+// Starts looking for tasks that have waited too long.
+void init_watchdog();
+
+// Called at each tick, on the stack of whatever is running.
+void watch_running_task();
+void note_cpu_rested();
+
+}  // namespace drydock

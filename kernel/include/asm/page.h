@@ -1,0 +1,4 @@
+/* What is provided of this header is in linux/mm.h. */
+#pragma once
+
+#include "linux/mm.h"

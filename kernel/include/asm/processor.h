@@ -1,0 +1,4 @@
+/* What is provided of this header is in asm/barrier.h. */
+#pragma once
+
+#include "asm/barrier.h"

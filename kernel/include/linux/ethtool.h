@@ -1,0 +1,129 @@
+/* The operations behind the ethtool command. They run in a task that holds the RTNL lock. */
+#pragma once
+
+#include "linux/bitmap.h"
+#include "linux/netlink.h"
+#include "ethtool/link.h"
+
+#define ETH_GSTRING_LEN 32
+
+#define WAKE_PHY   BIT(0)
+#define WAKE_UCAST BIT(1)
+#define WAKE_MCAST BIT(2)
+#define WAKE_BCAST BIT(3)
+#define WAKE_ARP   BIT(4)
+#define WAKE_MAGIC BIT(5)
+
+/* For supported_coalesce_params. */
+#define ETHTOOL_COALESCE_RX_USECS      BIT(0)
+#define ETHTOOL_COALESCE_RX_MAX_FRAMES BIT(1)
+#define ETHTOOL_COALESCE_TX_USECS      BIT(4)
+#define ETHTOOL_COALESCE_TX_MAX_FRAMES BIT(5)
+#define ETHTOOL_COALESCE_USECS	       (ETHTOOL_COALESCE_RX_USECS | ETHTOOL_COALESCE_TX_USECS)
+#define ETHTOOL_COALESCE_MAX_FRAMES \
+	(ETHTOOL_COALESCE_RX_MAX_FRAMES | ETHTOOL_COALESCE_TX_MAX_FRAMES)
+
+API_BEGIN
+struct net_device;
+
+enum ethtool_stringset { ETH_SS_TEST, ETH_SS_STATS, ETH_SS_PRIV_FLAGS };
+
+struct ethtool_drvinfo {
+	char driver[32], version[32], fw_version[32], bus_info[32];
+};
+
+struct ethtool_regs {
+	u32 version, len;
+};
+
+struct ethtool_wolinfo {
+	u32 supported, wolopts;
+	u8 sopass[6];
+};
+
+struct ethtool_coalesce {
+	u32 rx_coalesce_usecs, rx_max_coalesced_frames;
+	u32 tx_coalesce_usecs, tx_max_coalesced_frames;
+};
+
+struct kernel_ethtool_coalesce {
+	u8 use_cqe_mode_tx, use_cqe_mode_rx;
+};
+
+struct ethtool_ringparam {
+	u32 rx_max_pending, tx_max_pending;
+	u32 rx_pending, tx_pending;
+};
+
+struct kernel_ethtool_ringparam {
+	u32 rx_buf_len;
+};
+
+struct ethtool_pauseparam {
+	u32 autoneg, rx_pause, tx_pause;
+};
+
+struct ethtool_stats {
+	u32 n_stats;
+};
+
+struct ethtool_test {
+	u32 flags, len;
+};
+
+struct kernel_ethtool_ts_info {
+	u32 so_timestamping;
+	int phc_index;
+	u32 tx_types, rx_filters; /* A bit for each HWTSTAMP_ value. */
+};
+
+struct ethtool_keee {
+	__ETHTOOL_DECLARE_LINK_MODE_MASK(supported);
+	__ETHTOOL_DECLARE_LINK_MODE_MASK(advertised);
+	__ETHTOOL_DECLARE_LINK_MODE_MASK(lp_advertised);
+	u32 tx_lpi_timer;
+	bool tx_lpi_enabled, eee_active, eee_enabled;
+};
+
+struct ethtool_ops {
+	u32 supported_coalesce_params;
+	void (*get_drvinfo)(struct net_device *dev, struct ethtool_drvinfo *info);
+	int (*get_regs_len)(struct net_device *dev);
+	void (*get_regs)(struct net_device *dev, struct ethtool_regs *regs, void *data);
+	void (*get_wol)(struct net_device *dev, struct ethtool_wolinfo *wol);
+	int (*set_wol)(struct net_device *dev, struct ethtool_wolinfo *wol);
+	u32 (*get_msglevel)(struct net_device *dev);
+	void (*set_msglevel)(struct net_device *dev, u32 level);
+	int (*nway_reset)(struct net_device *dev);
+	u32 (*get_link)(struct net_device *dev);
+	int (*get_link_ksettings)(struct net_device *dev, struct ethtool_link_ksettings *settings);
+	int (*set_link_ksettings)(struct net_device *dev,
+				  const struct ethtool_link_ksettings *settings);
+	int (*get_coalesce)(struct net_device *dev, struct ethtool_coalesce *coalesce,
+			    struct kernel_ethtool_coalesce *more, struct netlink_ext_ack *extack);
+	int (*set_coalesce)(struct net_device *dev, struct ethtool_coalesce *coalesce,
+			    struct kernel_ethtool_coalesce *more, struct netlink_ext_ack *extack);
+	void (*get_ringparam)(struct net_device *dev, struct ethtool_ringparam *rings,
+			      struct kernel_ethtool_ringparam *more,
+			      struct netlink_ext_ack *extack);
+	int (*set_ringparam)(struct net_device *dev, struct ethtool_ringparam *rings,
+			     struct kernel_ethtool_ringparam *more, struct netlink_ext_ack *extack);
+	void (*get_pauseparam)(struct net_device *dev, struct ethtool_pauseparam *pause);
+	int (*set_pauseparam)(struct net_device *dev, struct ethtool_pauseparam *pause);
+	void (*self_test)(struct net_device *dev, struct ethtool_test *test, u64 *results);
+	int (*get_sset_count)(struct net_device *dev, int stringset);
+	void (*get_strings)(struct net_device *dev, u32 stringset, u8 *names);
+	void (*get_ethtool_stats)(struct net_device *dev, struct ethtool_stats *stats, u64 *values);
+	int (*get_ts_info)(struct net_device *dev, struct kernel_ethtool_ts_info *info);
+	int (*get_eee)(struct net_device *dev, struct ethtool_keee *eee);
+	int (*set_eee)(struct net_device *dev, struct ethtool_keee *eee);
+};
+
+/* Ready-made operations: the carrier, and software timestamps only. */
+u32 ethtool_op_get_link(struct net_device *dev);
+int ethtool_op_get_ts_info(struct net_device *dev, struct kernel_ethtool_ts_info *info);
+
+/* For get_strings(): these write one name and move *@names past it. */
+void ethtool_puts(u8 **names, const char *name);
+__printf(2, 3) void ethtool_sprintf(u8 **names, const char *fmt, ...);
+API_END

@@ -1,0 +1,4 @@
+/* What is provided of this header is in linux/module.h. */
+#pragma once
+
+#include "linux/module.h"

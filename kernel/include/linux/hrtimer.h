@@ -1,0 +1,40 @@
+/* Timers that count nanoseconds. The function runs in a hard interrupt. */
+#pragma once
+
+#include "linux/timer.h"
+
+API_BEGIN
+enum hrtimer_mode { HRTIMER_MODE_ABS = 0, HRTIMER_MODE_REL = 1 };
+
+enum hrtimer_restart { HRTIMER_NORESTART, HRTIMER_RESTART };
+
+struct hrtimer {
+	struct timerqueue_node node;
+	/* To repeat, call hrtimer_forward_now() and return HRTIMER_RESTART. */
+	enum hrtimer_restart (*function)(struct hrtimer *timer);
+};
+
+/* Clears @function, so set that afterwards. */
+void hrtimer_init(struct hrtimer *timer, clockid_t clock, enum hrtimer_mode mode);
+void hrtimer_start(struct hrtimer *timer, ktime_t time, enum hrtimer_mode mode);
+
+/* 1 if it was queued, 0 if not. The first gives -1 while the function runs; the second waits. */
+int hrtimer_try_to_cancel(struct hrtimer *timer);
+int hrtimer_cancel(struct hrtimer *timer);
+
+/* Queued, or its function is running. */
+bool hrtimer_active(const struct hrtimer *timer);
+
+static inline ktime_t hrtimer_get_expires(const struct hrtimer *timer)
+{
+	return timer->node.expires;
+}
+
+/* Moves the expiry past @now in steps of @interval, and returns how many that took. */
+u64 hrtimer_forward(struct hrtimer *timer, ktime_t now, ktime_t interval);
+
+static inline u64 hrtimer_forward_now(struct hrtimer *timer, ktime_t interval)
+{
+	return hrtimer_forward(timer, ktime_get(), interval);
+}
+API_END

@@ -1,0 +1,51 @@
+/* Memory-mapped registers. An __iomem pointer works only with these accessors. */
+#pragma once
+
+#include "linux/err.h"
+#include "linux/ioport.h"
+#include "linux/mm.h"
+#include "asm/barrier.h"
+
+API_BEGIN
+/* NULL on failure, as it is for DRAM. Sleeps. */
+void __iomem *ioremap(resource_size_t address, size_t size);
+void iounmap(volatile void __iomem *base);
+void __iomem *devm_ioremap(struct device *dev, resource_size_t address, resource_size_t size);
+
+/* Claims the range as well. Logs a failure and gives an ERR_PTR(). */
+void __iomem *devm_ioremap_resource(struct device *dev, const struct resource *res);
+
+/* A write comes after earlier stores to memory, and a read before later loads from it. */
+u8 readb(const volatile void __iomem *address);
+u16 readw(const volatile void __iomem *address);
+u32 readl(const volatile void __iomem *address);
+void writeb(u8 value, volatile void __iomem *address);
+void writew(u16 value, volatile void __iomem *address);
+void writel(u32 value, volatile void __iomem *address);
+
+/* These are ordered only among themselves, not against DMA memory. */
+u8 readb_relaxed(const volatile void __iomem *address);
+u16 readw_relaxed(const volatile void __iomem *address);
+u32 readl_relaxed(const volatile void __iomem *address);
+void writeb_relaxed(u8 value, volatile void __iomem *address);
+void writew_relaxed(u16 value, volatile void __iomem *address);
+void writel_relaxed(u32 value, volatile void __iomem *address);
+API_END
+
+#define __raw_readb  readb_relaxed
+#define __raw_readw  readw_relaxed
+#define __raw_readl  readl_relaxed
+#define __raw_writeb writeb_relaxed
+#define __raw_writew writew_relaxed
+#define __raw_writel writel_relaxed
+
+#define ioread8			    readb
+#define ioread16		    readw
+#define ioread32		    readl
+#define iowrite8		    writeb
+#define iowrite16		    writew
+#define iowrite32		    writel
+#define ioread16be(address)	    swab16(readw(address))
+#define ioread32be(address)	    swab32(readl(address))
+#define iowrite16be(value, address) writew(swab16(value), address)
+#define iowrite32be(value, address) writel(swab32(value), address)

@@ -1,0 +1,4 @@
+/* What is provided of this header is in linux/interrupt.h. */
+#pragma once
+
+#include "linux/interrupt.h"

@@ -1,0 +1,160 @@
+/*
+ * The device tree. A function that returns a node has taken a reference, for of_node_put(). One
+ * that steps from a node to the next drops the reference to the one before. All take a NULL node.
+ */
+#pragma once
+
+#include "linux/device.h"
+#include "linux/ioport.h"
+#include "linux/mod_devicetable.h"
+#include "linux/property.h"
+
+#define MAX_PHANDLE_ARGS    16
+#define of_match_ptr(table) (table)
+
+API_BEGIN
+typedef u32 phandle;
+
+struct property {
+	const char *name;
+	int length;
+	const void *value;
+	struct property *next;
+};
+
+struct device_node {
+	const char *name;      /* "ethernet" */
+	const char *full_name; /* "ethernet@20b4000" */
+	u32 phandle;
+	struct property *properties;
+	struct device_node *parent;
+	struct device_node *child;
+	struct device_node *sibling;
+	int references;
+	bool populated; /* It has become a device. */
+};
+
+/* One entry of a list such as "clocks". */
+struct of_phandle_args {
+	struct device_node *np;
+	int args_count;
+	u32 args[MAX_PHANDLE_ARGS];
+};
+
+extern struct device_node *of_root;
+
+struct device_node *of_node_get(struct device_node *node);
+void of_node_put(struct device_node *node);
+
+/* The path may start with an alias. */
+struct device_node *of_find_node_by_path(const char *path);
+struct device_node *of_find_node_by_phandle(phandle handle);
+/* These search the whole tree, after @from. */
+struct device_node *of_find_all_nodes(struct device_node *from);
+struct device_node *of_find_compatible_node(struct device_node *from, const char *type,
+					    const char *compatible);
+
+struct device_node *of_get_parent(const struct device_node *node);
+struct device_node *of_get_child_by_name(const struct device_node *node, const char *name);
+struct device_node *of_get_next_child(const struct device_node *node, struct device_node *prev);
+struct device_node *of_get_next_available_child(const struct device_node *node,
+						struct device_node *prev);
+int of_get_child_count(const struct device_node *node);
+
+#define for_each_child_of_node(parent, child) \
+	for ((child) = NULL; ((child) = of_get_next_child(parent, child));)
+#define for_each_available_child_of_node(parent, child) \
+	for ((child) = NULL; ((child) = of_get_next_available_child(parent, child));)
+
+/* Positive for a match, and greater the earlier it stands in the node's list. */
+int of_device_is_compatible(const struct device_node *node, const char *compatible);
+bool of_machine_is_compatible(const char *compatible);
+bool of_device_is_available(const struct device_node *node);
+bool of_node_name_eq(const struct device_node *node, const char *name);
+
+/* N if the alias @stemN names this node, or -ENODEV. */
+int of_alias_get_id(const struct device_node *node, const char *stem);
+
+/* The most specific entry that fits, or NULL. */
+const struct of_device_id *of_match_node(const struct of_device_id *table,
+					 const struct device_node *node);
+
+static inline const struct of_device_id *of_match_device(const struct of_device_id *table,
+							 const struct device *dev)
+{
+	return of_match_node(table, dev->of_node);
+}
+
+#define of_device_get_match_data device_get_match_data
+
+struct property *of_find_property(const struct device_node *node, const char *name, int *length);
+const void *of_get_property(const struct device_node *node, const char *name, int *length);
+
+static inline bool of_property_present(const struct device_node *node, const char *name)
+{
+	return of_find_property(node, name, NULL);
+}
+
+#define of_property_read_bool of_property_present
+
+/* Reads give 0, or -EINVAL if it is absent, -ENODATA if empty and -EOVERFLOW if too short. */
+int of_property_read_u8_array(const struct device_node *node, const char *name, u8 *values,
+			      size_t count);
+int of_property_read_u16_array(const struct device_node *node, const char *name, u16 *values,
+			       size_t count);
+int of_property_read_u32_array(const struct device_node *node, const char *name, u32 *values,
+			       size_t count);
+int of_property_read_u32_index(const struct device_node *node, const char *name, u32 index,
+			       u32 *value);
+int of_property_read_u64(const struct device_node *node, const char *name, u64 *value);
+int of_property_read_string_index(const struct device_node *node, const char *name, int index,
+				  const char **value);
+
+static inline int of_property_read_u8(const struct device_node *node, const char *name, u8 *value)
+{
+	return of_property_read_u8_array(node, name, value, 1);
+}
+
+static inline int of_property_read_u16(const struct device_node *node, const char *name, u16 *value)
+{
+	return of_property_read_u16_array(node, name, value, 1);
+}
+
+static inline int of_property_read_u32(const struct device_node *node, const char *name, u32 *value)
+{
+	return of_property_read_u32_array(node, name, value, 1);
+}
+
+static inline int of_property_read_s32(const struct device_node *node, const char *name, s32 *value)
+{
+	return of_property_read_u32(node, name, (u32 *)value);
+}
+
+static inline int of_property_read_string(const struct device_node *node, const char *name,
+					  const char **value)
+{
+	return of_property_read_string_index(node, name, 0, value);
+}
+
+/* A count or an index, or an error as above. */
+int of_property_count_elems_of_size(const struct device_node *node, const char *name, int size);
+#define of_property_count_u32_elems(node, name) \
+	of_property_count_elems_of_size(node, name, sizeof(u32))
+int of_property_count_strings(const struct device_node *node, const char *name);
+int of_property_match_string(const struct device_node *node, const char *name, const char *string);
+
+struct device_node *of_parse_phandle(const struct device_node *node, const char *name, int index);
+/* Each provider's @cells_name says how many arguments follow it. -ENOENT past the end. */
+int of_parse_phandle_with_args(const struct device_node *node, const char *name,
+			       const char *cells_name, int index, struct of_phandle_args *out);
+
+/* Entry @index of "reg", as the CPU sees it. -EINVAL if there is none. */
+int of_address_to_resource(struct device_node *node, int index, struct resource *res);
+void __iomem *of_iomap(struct device_node *node, int index);
+
+/* The interrupt number of an entry of "interrupts", or an error. */
+int of_irq_get(struct device_node *node, int index);
+int of_irq_get_byname(struct device_node *node, const char *name);
+/* The same, with 0 for any error. */
+unsigned int irq_of_parse_and_map(struct device_node *node, int index);
+API_END

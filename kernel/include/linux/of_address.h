@@ -1,0 +1,4 @@
+/* What is provided of this header is in linux/of.h. */
+#pragma once
+
+#include "linux/of.h"

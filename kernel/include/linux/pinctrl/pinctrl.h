@@ -1,0 +1,50 @@
+/* Pin controllers. Pins come in named groups, and a group is given one of the named functions. */
+#pragma once
+
+#include "linux/of.h"
+
+API_BEGIN
+struct pinctrl_dev;
+
+enum pinctrl_map_type { PIN_MAP_TYPE_INVALID, PIN_MAP_TYPE_DUMMY_STATE, PIN_MAP_TYPE_MUX_GROUP };
+
+/* One step of a state. */
+struct pinctrl_map {
+	enum pinctrl_map_type type;
+	union {
+		struct {
+			const char *group;
+			const char *function;
+		} mux;
+	} data;
+};
+
+struct pinctrl_ops {
+	int (*get_groups_count)(struct pinctrl_dev *pctl);
+	const char *(*get_group_name)(struct pinctrl_dev *pctl, unsigned int group);
+	/* Turns a node that "pinctrl-N" points to into steps, which dt_free_map() frees. */
+	int (*dt_node_to_map)(struct pinctrl_dev *pctl, struct device_node *node,
+			      struct pinctrl_map **maps, unsigned int *count);
+	void (*dt_free_map)(struct pinctrl_dev *pctl, struct pinctrl_map *maps, unsigned int count);
+};
+
+struct pinmux_ops {
+	int (*get_functions_count)(struct pinctrl_dev *pctl);
+	const char *(*get_function_name)(struct pinctrl_dev *pctl, unsigned int function);
+	int (*get_function_groups)(struct pinctrl_dev *pctl, unsigned int function,
+				   const char *const **groups, unsigned int *count);
+	int (*set_mux)(struct pinctrl_dev *pctl, unsigned int function, unsigned int group);
+};
+
+struct pinctrl_desc {
+	const char *name;
+	const struct pinctrl_ops *pctlops;
+	const struct pinmux_ops *pmxops;
+	struct module *owner;
+};
+
+/* It serves the nodes below the device's own. ERR_PTR() on failure. */
+struct pinctrl_dev *devm_pinctrl_register(struct device *dev, struct pinctrl_desc *desc,
+					  void *driver_data);
+void *pinctrl_dev_get_drvdata(struct pinctrl_dev *pctl);
+API_END

@@ -1,0 +1,5 @@
+/* What is provided of this header is in these two. */
+#pragma once
+
+#include "linux/ip.h"
+#include "linux/netdevice.h"

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace drydock {
+
+// Logs a line that is still waiting for its newline.
+void flush_printk();
+
+}  // namespace drydock

@@ -1,0 +1,69 @@
+#include "linux/spinlock.h"
+
+#include "kernel/check/findings.h"
+#include "kernel/core/cpu.h"
+
+namespace drydock {
+namespace {
+
+void acquire(spinlock_t& lock) {
+  spend();
+  // Whoever holds it is further down this CPU's stack, or asleep, and cannot release it.
+  if (lock.locked) [[unlikely]]
+    report_fatal(Kind::kHang, "spins for ever on a lock that is held");
+  lock.locked = true;
+  cpu.preempt_count += PREEMPT_OFFSET;
+}
+
+void release(spinlock_t& lock) {
+  spend();
+  if (!lock.locked) [[unlikely]]
+    return report(Kind::kLockMisuse, "releases a spinlock that is not held");
+  lock.locked = false;
+  cpu.preempt_count -= PREEMPT_OFFSET;
+}
+
+}  // namespace
+
+void spin_lock_init(spinlock_t* lock) { *lock = __SPIN_LOCK_UNLOCKED(lock); }
+
+void spin_lock(spinlock_t* lock) { acquire(*lock); }
+
+int spin_trylock(spinlock_t* lock) {
+  if (lock->locked) return 0;
+  acquire(*lock);
+  return 1;
+}
+
+void spin_unlock(spinlock_t* lock) {
+  release(*lock);
+  preemption_point();
+}
+
+void spin_lock_bh(spinlock_t* lock) {
+  local_bh_disable();
+  acquire(*lock);
+}
+
+void spin_unlock_bh(spinlock_t* lock) {
+  release(*lock);
+  local_bh_enable();
+}
+
+void spin_lock_irq(spinlock_t* lock) { _spin_lock_irqsave(lock); }
+
+void spin_unlock_irq(spinlock_t* lock) { spin_unlock_irqrestore(lock, 1); }
+
+unsigned long _spin_lock_irqsave(spinlock_t* lock) {
+  const unsigned long flags = arch_local_irq_save();
+  acquire(*lock);
+  return flags;
+}
+
+void spin_unlock_irqrestore(spinlock_t* lock, unsigned long flags) {
+  release(*lock);
+  local_irq_restore(flags);
+  preemption_point();
+}
+
+}  // namespace drydock

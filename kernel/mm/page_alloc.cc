@@ -1,0 +1,129 @@
+// A buddy allocator. DRAM joins it one largest block at a time, so that the host never has to touch
+// what a run does not use.
+#include <array>
+
+#include "kernel/check/findings.h"
+#include "kernel/core/cpu.h"
+#include "kernel/mm/memory.h"
+
+namespace drydock {
+namespace {
+
+static_assert(LINEAR_MAP_START == soc::Dram::kCachedView && PAGE_SIZE == soc::Dram::kPage);
+static_assert(sizeof(page) == 64);
+
+std::array<list_head, MAX_PAGE_ORDER + 1> free_lists;
+unsigned long untouched_pfn;
+unsigned long end_pfn;
+unsigned long pages_free;
+
+void add_free_block(page* first, unsigned order) {
+  first->flags = BIT(PG_buddy);
+  first->order = order;
+  list_add(&first->lru, &free_lists[order]);
+}
+
+void remove_free_block(page* first) {
+  list_del(&first->lru);
+  first->flags = 0;
+}
+
+page* find_block(unsigned order) {
+  unsigned found = order;
+  while (found <= MAX_PAGE_ORDER && list_empty(&free_lists[found])) ++found;
+  if (found > MAX_PAGE_ORDER) {
+    if (untouched_pfn == end_pfn) return nullptr;
+    found = MAX_PAGE_ORDER;
+    add_free_block(pfn_to_page(untouched_pfn), found);
+    untouched_pfn += BIT(found);
+  }
+  page* first = list_first_entry(&free_lists[found], page, lru);
+  remove_free_block(first);
+  while (found-- > order) add_free_block(first + BIT(found), found);
+  return first;
+}
+
+void drop_reference(page* first, unsigned order) {
+  spend();
+  if (page_ref_count(first) <= 0 || first->flags & BIT(PG_slab)) [[unlikely]] {
+    return report(Kind::kBadFree, "frees a page that is %s",
+                  first->flags & BIT(PG_slab) ? "part of a slab" : "already free");
+  }
+  if (atomic_dec_and_test(&first->_refcount)) give_back_pages(first, order);
+}
+
+}  // namespace
+
+void init_pages(soc::Dram& memory) {
+  dram = &memory;
+  untouched_pfn = PFN_DOWN(raw(memory.range().start));
+  pages_free = PFN_DOWN(memory.range().size);
+  end_pfn = untouched_pfn + pages_free;
+  static const soc::HostMemory page_structs(reinterpret_cast<uintptr_t>(pfn_to_page(untouched_pfn)),
+                                            pages_free * sizeof(page));
+  for (list_head& list : free_lists) INIT_LIST_HEAD(&list);
+}
+
+void begin_allocation(gfp_t gfp) { gfpflags_allow_blocking(gfp) ? might_sleep() : spend(); }
+
+page* take_pages(unsigned order, bool compound) {
+  page* first = order <= MAX_PAGE_ORDER ? find_block(order) : nullptr;
+  if (!first) return nullptr;
+  pages_free -= BIT(order);
+  *first = {.order = static_cast<u8>(order), ._refcount = ATOMIC_INIT(1)};
+  if (compound && order) {
+    first->flags = BIT(PG_head);
+    for (unsigned long i = 1; i < BIT(order); ++i) first[i] = {.head = first};
+  }
+  return first;
+}
+
+void give_back_pages(page* first, unsigned order) {
+  for (unsigned long i = 0; i < BIT(order); ++i) first[i] = {};
+  pages_free += BIT(order);
+  unsigned long pfn = page_to_pfn(first);
+  for (; order < MAX_PAGE_ORDER; ++order) {
+    page* buddy = pfn_to_page(pfn ^ BIT(order));
+    if (buddy->flags != BIT(PG_buddy) || buddy->order != order) break;
+    remove_free_block(buddy);
+    pfn &= ~BIT(order);
+  }
+  add_free_block(pfn_to_page(pfn), order);
+}
+
+page* alloc_pages(gfp_t gfp, unsigned order) {
+  begin_allocation(gfp);
+  page* first = take_pages(order, gfp & __GFP_COMP);
+  if (first && gfp & __GFP_ZERO) std::memset(page_address(first), 0, PAGE_SIZE << order);
+  return first;
+}
+
+unsigned long __get_free_pages(gfp_t gfp, unsigned order) {
+  const page* first = alloc_pages(gfp, order);
+  return first ? reinterpret_cast<unsigned long>(page_address(first)) : 0;
+}
+
+void __free_pages(page* page, unsigned order) {
+  if (page_ref_count(page) > 0 && order != page->order) {
+    return report(Kind::kBadFree, "frees pages of order %u as order %u", page->order, order);
+  }
+  drop_reference(page, order);
+}
+
+void free_pages(unsigned long address, unsigned order) {
+  if (!address) return;
+  if (!is_dram_pointer(reinterpret_cast<void*>(address))) {
+    return report(Kind::kBadFree, "frees an address that is not from the page allocator");
+  }
+  __free_pages(virt_to_page(address), order);
+}
+
+void put_page(page* page) {
+  drop_reference(compound_head(page), compound_order(compound_head(page)));
+}
+
+bool virt_addr_valid(const void* pointer) { return is_dram_pointer(pointer); }
+
+unsigned long nr_free_pages() { return pages_free; }
+
+}  // namespace drydock

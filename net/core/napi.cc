@@ -1,0 +1,114 @@
+// The receive soft interrupt, which polls the scheduled devices in turn.
+#include "net/core/napi.h"
+#include "kernel/check/findings.h"
+#include "kernel/core/entries.h"
+#include "kernel/sched/scheduler.h"
+#include "net/core/core.h"
+
+namespace drydock {
+namespace {
+
+constexpr int kBudgetForAll = 300;
+constexpr Time kLongestTurn = 2ms;
+
+LIST_HEAD(scheduled);
+DECLARE_WAIT_QUEUE_HEAD(poll_ended);
+
+bool has(const napi_struct& napi, unsigned state) { return test_bit(state, &napi.state); }
+
+int poll_one(napi_struct& napi) {
+  list_del_init(&napi.poll_list);
+  const int work = napi.poll(&napi, napi.weight);
+  if (work > napi.weight) {
+    report_at(reinterpret_cast<void*>(napi.poll), Kind::kNapiMisuse,
+              "the poll function did %d packets on a budget of %d", work, napi.weight);
+  }
+  // With the whole budget used, the driver still counts on being polled.
+  if (work >= napi.weight && has(napi, NAPI_STATE_SCHED) && list_empty(&napi.poll_list)) {
+    if (has(napi, NAPI_STATE_DISABLE)) {
+      napi_complete(&napi);
+    } else {
+      list_add_tail(&napi.poll_list, &scheduled);
+    }
+  }
+  return work;
+}
+
+}  // namespace
+
+void poll_scheduled_devices() {
+  const Time deadline = now() + kLongestTurn;
+  for (int budget = kBudgetForAll; !list_empty(&scheduled);) {
+    if (budget <= 0 || now() >= deadline) return raise_softirq(NET_RX_SOFTIRQ);
+    budget -= poll_one(entry_of<&napi_struct::poll_list>(scheduled.next));
+  }
+}
+
+void netif_napi_add_weight(net_device* dev, napi_struct* napi, int (*poll)(napi_struct*, int),
+                           int weight) {
+  *napi = {.poll_list = LIST_HEAD_INIT(napi->poll_list),
+           .state = BIT(NAPI_STATE_SCHED) | BIT(NAPI_STATE_NPSVC),
+           .weight = weight,
+           .poll = poll,
+           .dev = dev};
+  list_add(&napi->dev_list, &dev->napi_list);
+}
+
+void netif_napi_del(napi_struct* napi) {
+  might_sleep();
+  if (!napi->dev_list.next) return;
+  list_del_init(&napi->dev_list);
+  list_del_init(&napi->poll_list);
+}
+
+void napi_enable(napi_struct* napi) {
+  if (!has(*napi, NAPI_STATE_NPSVC))
+    return report(Kind::kNapiMisuse, "napi_enable() of a NAPI that is not disabled");
+  napi->state = 0;
+}
+
+void napi_disable(napi_struct* napi) {
+  if (has(*napi, NAPI_STATE_NPSVC))
+    report_fatal(Kind::kNapiMisuse, "napi_disable() of a disabled NAPI, which would wait for ever");
+  set_bit(NAPI_STATE_DISABLE, &napi->state);
+  wait_until(poll_ended, [napi] { return !has(*napi, NAPI_STATE_SCHED); });
+  napi->state = BIT(NAPI_STATE_SCHED) | BIT(NAPI_STATE_NPSVC);
+}
+
+bool napi_schedule_prep(napi_struct* napi) {
+  spend();
+  if (has(*napi, NAPI_STATE_DISABLE)) return false;
+  if (!test_and_set_bit(NAPI_STATE_SCHED, &napi->state)) return true;
+  set_bit(NAPI_STATE_MISSED, &napi->state);
+  return false;
+}
+
+void __napi_schedule(napi_struct* napi) {
+  if (!list_empty(&napi->poll_list))
+    return report(Kind::kNapiMisuse, "schedules a NAPI that is scheduled already");
+  list_add_tail(&napi->poll_list, &scheduled);
+  raise_softirq(NET_RX_SOFTIRQ);
+}
+
+bool napi_schedule(napi_struct* napi) {
+  const bool won = napi_schedule_prep(napi);
+  if (won) __napi_schedule(napi);
+  return won;
+}
+
+bool napi_complete_done(napi_struct* napi, int /*work_done*/) {
+  spend();
+  if (has(*napi, NAPI_STATE_NPSVC)) return false;
+  if (!has(*napi, NAPI_STATE_SCHED))
+    report(Kind::kNapiMisuse, "completes a NAPI that is not scheduled");
+  list_del_init(&napi->poll_list);
+  if (test_and_clear_bit(NAPI_STATE_MISSED, &napi->state)) {
+    __napi_schedule(napi);
+    return false;
+  }
+  clear_bit(NAPI_STATE_SCHED, &napi->state);
+  if (has(*napi, NAPI_STATE_DISABLE)) wake_up_all(&poll_ended);
+  return true;
+}
+
+}  // namespace drydock

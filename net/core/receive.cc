@@ -1,0 +1,145 @@
+// From a driver to the protocols, at once or by way of netif_rx()'s backlog.
+#include "kernel/core/entries.h"
+#include "linux/if_vlan.h"
+#include "net/core/core.h"
+#include "net/core/napi.h"
+
+namespace drydock {
+namespace {
+
+constexpr unsigned kLongestBacklog = 1000;
+
+LIST_HEAD(protocols);
+sk_buff_head backlog;
+napi_struct backlog_napi;
+
+void observe(sk_buff& skb) {
+  if (frame_observer && !skb.trace_id) skb.trace_id = frame_observer->received(skb);
+}
+
+int drop(sk_buff* skb, skb_drop_reason reason) {
+  ++skb->dev->core_rx_dropped;
+  kfree_skb_reason(skb, reason);
+  return NET_RX_DROP;
+}
+
+// Moves a tag from the frame into the sk_buff, as hardware that accelerates VLANs would have.
+bool take_vlan_tag(sk_buff& skb) {
+  if (!pskb_may_pull(&skb, VLAN_HLEN + ETH_TLEN) || skb_cow_head(&skb, 0)) return false;
+  const vlan_hdr tag = *reinterpret_cast<vlan_hdr*>(skb.data);
+  __vlan_hwaccel_put_tag(&skb, skb.protocol, be16_to_cpu(tag.h_vlan_TCI));
+  std::memmove(skb_mac_header(&skb) + VLAN_HLEN, skb_mac_header(&skb), 2 * size_t{ETH_ALEN});
+  skb.mac_header += VLAN_HLEN;
+  skb_pull(&skb, VLAN_HLEN);
+  if (skb.ip_summed == CHECKSUM_COMPLETE) skb.ip_summed = CHECKSUM_NONE;
+  const bool is_length = be16_to_cpu(tag.h_vlan_encapsulated_proto) < ETH_P_802_3_MIN;
+  skb.protocol = is_length ? cpu_to_be16(ETH_P_802_2) : tag.h_vlan_encapsulated_proto;
+  return true;
+}
+
+// Every handler but the last is given a reference of its own.
+class Delivery {
+ public:
+  explicit Delivery(sk_buff* skb) : skb_(skb) {}
+
+  void offer(__be16 type) {
+    for (packet_type& handler : entries<&packet_type::list>(protocols)) {
+      if (handler.type != type || (handler.dev && handler.dev != skb_->dev)) continue;
+      flush();
+      waiting_ = &handler;
+    }
+  }
+  void flush() {
+    if (waiting_) call(skb_get(skb_));
+  }
+  int finish() { return waiting_ ? call(skb_) : drop(skb_, SKB_DROP_REASON_UNHANDLED_PROTO); }
+
+ private:
+  int call(sk_buff* skb) {
+    packet_type* handler = std::exchange(waiting_, nullptr);
+    return handler->func(skb, skb->dev, handler, skb->dev);
+  }
+
+  sk_buff* skb_;
+  packet_type* waiting_ = nullptr;
+};
+
+int deliver(sk_buff* skb) {
+  if (eth_type_vlan(skb->protocol) && !skb_vlan_tag_present(skb)) {
+    skb = skb_share_check(skb, GFP_ATOMIC);
+    if (!skb) return NET_RX_DROP;
+    if (!take_vlan_tag(*skb)) return drop(skb, SKB_DROP_REASON_HDR_TRUNC);
+  }
+  skb_reset_network_header(skb);
+  skb_reset_transport_header(skb);
+  // VLAN 0 only carries a priority. Any other is a network that this device is not on.
+  if (skb_vlan_tag_present(skb) && skb_vlan_tag_get_id(skb)) skb->pkt_type = PACKET_OTHERHOST;
+  Delivery delivery(skb);
+  delivery.offer(cpu_to_be16(ETH_P_ALL));
+  delivery.offer(skb->protocol);
+  return delivery.finish();
+}
+
+int poll_backlog(napi_struct* napi, int budget) {
+  for (int done = 0; done < budget; ++done) {
+    sk_buff* skb = __skb_dequeue(&backlog);
+    if (!skb) {
+      napi_complete_done(napi, done);
+      return done;
+    }
+    deliver(skb);
+  }
+  return budget;
+}
+
+}  // namespace
+
+void init_receive() {
+  skb_queue_head_init(&backlog);
+  backlog_napi = {.poll_list = LIST_HEAD_INIT(backlog_napi.poll_list),
+                  .weight = NAPI_POLL_WEIGHT,
+                  .poll = poll_backlog};
+  open_softirq(NET_RX_SOFTIRQ, poll_scheduled_devices);
+}
+
+int netif_rx(sk_buff* skb) {
+  const SoftirqsOff softirqs_off;
+  observe(*skb);
+  if (!netif_running(skb->dev)) return drop(skb, SKB_DROP_REASON_DEV_READY);
+  if (skb_queue_len(&backlog) > kLongestBacklog) return drop(skb, SKB_DROP_REASON_CPU_BACKLOG);
+  __skb_queue_tail(&backlog, skb);
+  napi_schedule(&backlog_napi);
+  return NET_RX_SUCCESS;
+}
+
+int netif_receive_skb(sk_buff* skb) {
+  spend();
+  const SoftirqsOff softirqs_off;
+  observe(*skb);
+  return deliver(skb);
+}
+
+gro_result_t napi_gro_receive(napi_struct* /*napi*/, sk_buff* skb) {
+  netif_receive_skb(skb);
+  return GRO_NORMAL;
+}
+
+void flush_backlog(const net_device& dev) {
+  const IrqsOff irqs_off;
+  sk_buff* skb = nullptr;
+  sk_buff* ahead = nullptr;
+  skb_queue_walk_safe(&backlog, skb, ahead) {
+    if (skb->dev != &dev) continue;
+    __skb_unlink(skb, &backlog);
+    kfree_skb_reason(skb, SKB_DROP_REASON_DEV_READY);
+  }
+}
+
+void dev_add_pack(packet_type* type) { list_add(&type->list, &protocols); }
+
+void dev_remove_pack(packet_type* type) {
+  might_sleep();
+  list_del(&type->list);
+}
+
+}  // namespace drydock

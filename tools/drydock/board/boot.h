@@ -1,0 +1,42 @@
+// Puts a board, the kernel and its drivers together, as every command that boots does.
+#pragma once
+
+#include <functional>
+
+#include "tools/drydock/host/files.h"
+
+namespace drydock {
+
+namespace soc {
+class Wire;
+}
+class Command;
+struct net_device;
+
+struct BoardOptions {
+  fs::path board;
+  std::vector<fs::path> overlays;
+  std::vector<fs::path> modules;        // Each a .ko, a C file or a Kbuild folder.
+  std::vector<std::string> parameters;  // Each MODULE.NAME=VALUE.
+  fs::path linux_tree;
+  uint64_t seed = 1;
+  bool checks = true;
+  bool verbose = false;
+
+  // Every file that these options name.
+  std::vector<fs::path> inputs() const;
+};
+
+void declare_board_options(Command& command, BoardOptions& options);
+
+// Boots, loads the drivers, and runs `body` as the first task. It returns when `body` does or the
+// kernel halts. Throws an InputError for bad options and a Failure if a module does not load.
+void run_board(const BoardOptions& options, const std::function<void()>& body);
+
+// The cable of this device or, if that is null, of the board's first Ethernet port.
+soc::Wire& wire_of(const net_device* dev);
+
+// Sleeps until the device has a link. False if that takes more than ten seconds.
+bool wait_for_link(const net_device& dev);
+
+}  // namespace drydock

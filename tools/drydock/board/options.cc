@@ -1,0 +1,30 @@
+#include "soc/error.h"
+#include "tools/drydock/board/boot.h"
+#include "tools/drydock/command_line.h"
+
+namespace drydock {
+
+void declare_board_options(Command& command, BoardOptions& options) {
+  command.list(
+      "-m,--module", "PATH", options.modules,
+      "Load a .ko, a C file or a Kbuild folder, in place of any built-in driver for its devices");
+  command.list("--param", "MODULE.NAME=VALUE", options.parameters, "Set a module's parameter");
+  command.text("--board", "FILE", options.board,
+               "A device tree, source or blob, in place of the default board");
+  command.list("--overlay", "FILE", options.overlays, "A device-tree overlay, source or blob");
+  command.text("--linux", "TREE", options.linux_tree,
+               "A Linux tree, for the headers that describe one device");
+  command.number("--seed", options.seed,
+                 "Seeds every choice that the simulator makes; by default, 1");
+  command.option(
+      "--checks", "on|off",
+      [&options](const std::string& given) {
+        if (given != "on" && given != "off")
+          throw InputError("--checks " + given + ": expected on or off");
+        options.checks = given == "on";
+      },
+      "The checks on drivers, which are on by default");
+  command.flag("-v,--verbose", options.verbose, "Show the kernel's debug messages too");
+}
+
+}  // namespace drydock

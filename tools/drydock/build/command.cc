@@ -1,0 +1,30 @@
+#include "tools/drydock/build/builder.h"
+#include "tools/drydock/command_line.h"
+
+namespace drydock {
+namespace {
+
+void declare(Command& command) {
+  static BuildOptions options;
+  static fs::path output;
+  command.list("source", "PATH", options.sources,
+               "C files, which make one module, or a folder with a Kbuild file or Makefile");
+  command.require("source");
+  command.text("-o,--output", "NAME.ko", output,
+               "The module to write, or a folder for it; by default, the working folder");
+  command.list("-I", "FOLDER", options.include_folders, "Look for headers here too");
+  command.list("-D", "NAME[=VALUE]", options.defines, "Define a macro");
+  command.text("--linux", "TREE", options.linux_tree,
+               "A Linux tree, for the headers that describe one device");
+  command.text("--compile-commands", "FILE", options.compile_commands,
+               "Write a compile_commands.json, for clangd");
+  command.flag("--target-check", options.target_check,
+               "Compile for 32-bit ARM too, to find what a 64-bit host hides");
+  command.flag("--werror", options.warnings_are_errors, "Fail on warnings");
+  command.runs([] { return build_command(options, output); });
+}
+
+const CommandDefinition kBuild("build", "Build a driver's source into a module", declare);
+
+}  // namespace
+}  // namespace drydock

@@ -1,0 +1,143 @@
+#include "tools/drydock/build/compiler.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "tools/drydock/build/cache.h"
+#include "tools/drydock/host/text.h"
+
+namespace drydock {
+namespace {
+
+// The language and the warnings are those of Linux's own build.
+Arguments language_flags() {
+  return {"-std=gnu11", "-O2", "-nostdinc", "-ffreestanding", "-I" + api_folder().string(),
+          "-include", "drydock/prelude.h", "-D__KERNEL__", "-DMODULE", "-funsigned-char",
+          "-fno-common", "-fno-strict-aliasing", "-fno-strict-overflow",
+          "-fno-delete-null-pointer-checks", "-fno-stack-protector", "-mgeneral-regs-only", "-Wall",
+          "-Wundef", "-Wno-pointer-sign", "-Wno-trigraphs", "-Wno-address-of-packed-member",
+          "-Wno-unused-but-set-variable", "-Wno-maybe-uninitialized", "-Wno-array-bounds",
+          "-Wno-format-truncation", "-Wno-format-overflow", "-Werror=implicit-function-declaration",
+          "-Werror=implicit-int", "-Werror=incompatible-pointer-types", "-Werror=return-type",
+          "-Werror=strict-prototypes",
+          // A message is to name the user's line, not one inside a macro of ours.
+          "-ftrack-macro-expansion=0",
+          // See drydock/loops.h.
+          "-Wno-dangling-else"};
+}
+
+const std::string& compiler_version() {
+  static const std::string version = run_process({"gcc", "--version"}).output;
+  return version;
+}
+
+// Finds calls to the C library's 64-bit division, which Linux does not have, by the line
+// directives.
+std::set<std::string> wide_divisions(const std::string& assembly) {
+  std::map<std::string, std::string> files;
+  std::set<std::string> places;
+  std::string place;
+  for (const std::string& line : split(assembly, "\n")) {
+    const std::vector<std::string> words = split(line, " \t");
+    if (words.size() > 2 && words[0] == ".file") {
+      const size_t open = line.rfind('"', line.size() - 2) + 1;
+      files[words[1]] = line.substr(open, line.size() - 1 - open);
+    }
+    if (words.size() > 2 && words[0] == ".loc") place = files[words[1]] + ":" + words[2];
+    if (words.size() == 2 && (words[1] == "__aeabi_uldivmod" || words[1] == "__aeabi_ldivmod") &&
+        words[0][0] == 'b')
+      places.insert(place);
+  }
+  return places;
+}
+
+}  // namespace
+
+const fs::path& api_folder() {
+  static const fs::path folder = fs::canonical(data_folder() / "include");
+  return folder;
+}
+
+std::string c_string(const std::string& text) {
+  std::string quoted = "\"";
+  for (const unsigned char byte : text) {
+    const bool plain = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != '?';
+    quoted += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:03o}", byte);
+  }
+  return quoted + '"';
+}
+
+bool is_compiler_helper(std::string_view symbol) {
+  const std::string_view mode = symbol.size() > 5 ? symbol.substr(symbol.size() - 3, 2) : "";
+  return symbol.starts_with("__") && (mode == "si" || mode == "di" || mode == "ti") &&
+         std::isdigit(symbol.back());
+}
+
+Arguments Compilation::command() const {
+  // With no tail calls, the line that called the kernel is always on the stack.
+  return Arguments{"gcc"} + language_flags() + Arguments{"-g",
+                                                         "-fPIC",
+                                                         "-fno-plt",
+                                                         "-fno-semantic-interposition",
+                                                         "-fno-optimize-sibling-calls",
+                                                         "-pipe"} +
+         flags;
+}
+
+ProcessResult Compilation::run(const Arguments& more) const {
+  return run_process(command() + more + Arguments{source}, folder);
+}
+
+// The key is the preprocessor's output, which covers every header however it was found.
+CompileResult compile(const Compilation& compilation) {
+  const std::string text = read_file(compilation.source);
+  const ProcessResult preprocessed = compilation.run({"-E"});
+  if (!preprocessed.ok()) return {false, {}, preprocessed.errors};
+  Hash key;
+  key.add(compilation.command() + Arguments{compiler_version(), text, preprocessed.output});
+  const fs::path object = cache_entry(key, ".o");
+  const fs::path messages = cache_entry(key, ".txt");
+  if (use_cached(object) && use_cached(messages)) return {true, object, read_file(messages)};
+
+  const ScratchFolder scratch;
+  const ProcessResult compiled = compilation.run({"-c", "-o", scratch.path() / "object"});
+  if (!compiled.ok()) return {false, {}, compiled.errors};
+  // A file that was saved meanwhile would be cached under its old contents.
+  if (read_file(compilation.source) != text) return compile(compilation);
+  write_file(messages, compiled.errors);
+  fs::rename(scratch.path() / "object", object);
+  return {true, object, compiled.errors};
+}
+
+void check_for_target(const Compilation& compilation, CompileResult& result) {
+  const Arguments target{"-march=armv7-a",
+                         "-marm",
+                         "-mfloat-abi=soft",
+                         "-fno-pic",
+                         "-g1",
+                         "-S",
+                         "-o",
+                         "-",
+                         "-Werror=pointer-to-int-cast",
+                         "-Werror=int-to-pointer-cast",
+                         "-Werror=shift-count-overflow",
+                         "-Werror=format",
+                         "-Werror=overflow",
+                         compilation.source};
+  const ProcessResult compiled = run_process(
+      Arguments{"arm-linux-gnueabihf-gcc"} + language_flags() + compilation.flags + target,
+      compilation.folder);
+  std::string messages = compiled.errors == result.messages ? "" : compiled.errors;
+  const std::set<std::string> divisions = wide_divisions(compiled.output);
+  for (const std::string& place : divisions) {
+    messages += place +
+                ": error: a 32-bit kernel cannot divide 64-bit numbers with / or %; use div_u64() "
+                "or do_div()\n";
+  }
+  if (!messages.empty()) result.messages += "For 32-bit ARM:\n" + messages;
+  result.ok = compiled.ok() && divisions.empty();
+}
+
+}  // namespace drydock

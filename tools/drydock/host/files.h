@@ -1,0 +1,71 @@
+// The host's files. Every failure is an InputError that names the path and the cause.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace drydock {
+
+namespace fs = std::filesystem;
+
+// Where the program finds its headers, board and built-in drivers.
+const fs::path& data_folder();
+// The user's cache, which may be deleted at any time.
+fs::path cache_folder();
+
+[[noreturn]] void throw_file_error(const fs::path& path);
+
+// Refuses a file of more than 64 MiB.
+std::string read_file(const fs::path& path);
+// Also drops a byte-order mark and the carriage returns of CRLF.
+std::string read_text(const fs::path& path);
+void write_file(const fs::path& path, std::string_view contents);
+
+// Throws if writing one of `outputs` would destroy an input or another output. Skips empty paths.
+void check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs);
+
+// A file that takes its name only when it is complete, so a run that fails harms no earlier one.
+// Standard output ("-"), a device or a pipe is written in place.
+class OutputFile {
+ public:
+  explicit OutputFile(fs::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  FILE* stream() const { return stream_; }
+  void write(std::string_view bytes) const {
+    fwrite_unlocked(bytes.data(), 1, bytes.size(), stream_);
+  }
+  // Whether a write has failed. Call it straight after writing, so that the reason is kept.
+  bool failed();
+  void commit();
+
+  static bool is_standard_output(const fs::path& path);
+
+ private:
+  fs::path path_;
+  fs::path target_;
+  std::string temporary_;
+  std::vector<char> buffer_;
+  FILE* stream_ = nullptr;
+  int error_ = 0;
+};
+
+// A new folder in the cache, which is removed with all that is in it.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace drydock

@@ -1,0 +1,75 @@
+#include "tools/drydock/host/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "soc/error.h"
+
+namespace drydock {
+namespace {
+
+// A file in memory, which unlike a pipe never makes its writer wait.
+class Capture {
+ public:
+  Capture() = default;
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture() { close(fd_); }
+
+  int fd() const { return fd_; }
+  std::string contents() const {
+    std::string text(lseek(fd_, 0, SEEK_END), '\0');
+    text.resize(std::max<ssize_t>(pread(fd_, text.data(), text.size(), 0), 0));
+    return text;
+  }
+
+ private:
+  int fd_ = memfd_create("output", MFD_CLOEXEC);
+};
+
+std::vector<char*> pointers_to(const Arguments& strings) {
+  std::vector<char*> pointers;
+  for (const std::string& each : strings) pointers.push_back(const_cast<char*>(each.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// A calling make's settings must not reach the make that reads a Kbuild file.
+Arguments environment() {
+  Arguments kept{"LC_ALL=C"};
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string_view text = *entry;
+    if (!text.starts_with("LC_ALL=") && !text.starts_with("MAKE")) kept.emplace_back(text);
+  }
+  return kept;
+}
+
+}  // namespace
+
+ProcessResult run_process(const Arguments& arguments, const std::string& folder) {
+  const Capture output;
+  const Capture errors;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, output.fd(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.fd(), STDERR_FILENO);
+  if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, arguments[0].c_str(), &actions, nullptr,
+                                 pointers_to(arguments).data(), pointers_to(environment()).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error) throw InputError(fmt::format("cannot run {}: {}", arguments[0], std::strerror(error)));
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.contents(),
+          errors.contents()};
+}
+
+}  // namespace drydock

@@ -1,0 +1,14 @@
+#include <csignal>
+
+#include "kernel/check/findings.h"
+#include "tools/drydock/command_line.h"
+#include "tools/drydock/status.h"
+
+int main(int argc, char** argv) {
+  // With these ignored, a closed pipe and a full quota are errors that can be reported.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const int status = drydock::run_command_line(argc, argv);
+  // The kernel's tasks are still where they stopped, so nothing is to be torn down.
+  std::_Exit(drydock::findings().empty() ? status : drydock::kFindings);
+}
