@@ -11,10 +11,12 @@
 namespace drydock {
 namespace {
 
-constexpr std::array kKindNames{"bad-free",      "bad-pointer", "leak",        "sleep-in-atomic",
-                                "lock-misuse",   "hang",        "dma-api",     "clock-gated",
-                                "bad-register",  "irq-storm",   "napi-misuse", "skb-misuse",
-                                "kernel-warning"};
+constexpr std::array kKindNames{
+    "use-after-free", "out-of-bounds",   "bad-free",      "bad-pointer",     "leak",
+    "still-pending",  "sleep-in-atomic", "lock-order",    "lock-irq-unsafe", "lock-misuse",
+    "hang",           "dma-api",         "dma-ownership", "dma-unmapped",    "dma-barrier",
+    "clock-gated",    "bad-register",    "irq-storm",     "napi-misuse",     "skb-misuse",
+    "tx-stall",       "kernel-warning"};
 static_assert(kKindNames.size() == static_cast<size_t>(Kind::kKernelWarning) + 1);
 
 std::vector<Finding> reported;

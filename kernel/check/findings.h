@@ -10,18 +10,27 @@
 namespace drydock {
 
 enum class Kind : uint8_t {
+  kUseAfterFree,
+  kOutOfBounds,
   kBadFree,
   kBadPointer,
   kLeak,
+  kStillPending,
   kSleepInAtomic,
+  kLockOrder,
+  kLockIrqUnsafe,
   kLockMisuse,
   kHang,
   kDmaApi,
+  kDmaOwnership,
+  kDmaUnmapped,
+  kDmaBarrier,
   kClockGated,
   kBadRegister,
   kIrqStorm,
   kNapiMisuse,
   kSkbMisuse,
+  kTxStall,
 
   kKernelWarning,
 };

@@ -35,6 +35,7 @@ struct Action {
 struct Line {
   std::list<Action> actions;
   unsigned type = IRQ_TYPE_NONE;
+  uint64_t count = 0;
   int disabled = 0;
   int wake_users = 0;
   bool suspended = false;
@@ -86,6 +87,7 @@ void dispatch(unsigned irq) {
     update_mask(irq);
     return wake_system();
   }
+  ++line.count;
   for (Action& action : line.actions) {
     const irqreturn_t result =
         action.handler ? action.handler(static_cast<int>(irq), action.dev_id) : IRQ_WAKE_THREAD;
@@ -240,6 +242,19 @@ int irq_set_irq_type(unsigned irq, unsigned type) {
   if (!gic_set_type(irq, type)) return -EINVAL;
   lines[irq].type = type;
   return 0;
+}
+
+std::vector<InterruptUse> interrupts_in_use() {
+  std::vector<InterruptUse> used;
+  for (unsigned irq = 0; irq < kIrqCount; ++irq) {
+    const Line& line = lines[irq];
+    if (line.actions.empty()) continue;
+    std::string names;
+    for (const Action& action : line.actions)
+      names.append(names.empty() ? "" : ", ").append(action.name ? action.name : "");
+    used.push_back({irq, line.count, line.type, names});
+  }
+  return used;
 }
 
 void suspend_interrupts(std::function<void()> on_wake) {

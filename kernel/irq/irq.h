@@ -1,9 +1,22 @@
 // Hard interrupts: what the rest of the kernel needs beyond linux/interrupt.h.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace drydock {
+
+struct InterruptUse {
+  unsigned irq;
+  uint64_t count;
+  unsigned type;      // IRQ_TYPE_...
+  std::string names;  // Of its handlers, with ", " between.
+};
+
+// The lines that have a handler.
+std::vector<InterruptUse> interrupts_in_use();
 
 // Masks every interrupt for a system suspend, except the timer's and those that may wake the
 // system. One of the latter calls `on_wake` and is handled after resume_interrupts().

@@ -5,6 +5,7 @@
 #include "kernel/check/findings.h"
 #include "kernel/core/cpu.h"
 #include "kernel/mm/memory.h"
+#include "kernel/mm/usage.h"
 
 namespace drydock {
 namespace {
@@ -123,6 +124,8 @@ void put_page(page* page) {
 }
 
 bool virt_addr_valid(const void* pointer) { return is_dram_pointer(pointer); }
+
+size_t total_pages() { return PFN_DOWN(dram->range().size); }
 
 unsigned long nr_free_pages() { return pages_free; }
 

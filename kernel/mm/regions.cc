@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <list>
 
+#include "kernel/mm/usage.h"
 #include "kernel/model/managed.h"
 #include "linux/ioport.h"
 
@@ -17,6 +18,8 @@ struct ManagedRegion {
 };
 
 }  // namespace
+
+const std::list<resource>& claimed_regions() { return claimed; }
 
 resource* request_mem_region(resource_size_t start, resource_size_t size, const char* name) {
   might_sleep();

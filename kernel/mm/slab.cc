@@ -9,6 +9,7 @@
 #include "kernel/check/findings.h"
 #include "kernel/core/cpu.h"
 #include "kernel/mm/memory.h"
+#include "kernel/mm/usage.h"
 
 namespace drydock {
 
@@ -34,6 +35,7 @@ struct kmem_cache {
     slab->freelist = link(object);
     if (slab->inuse++ == 0) --empty_slabs;
     if (!slab->freelist) list_del(&slab->lru);
+    ++objects_in_use;
     return object;
   }
 
@@ -42,6 +44,7 @@ struct kmem_cache {
       return report(Kind::kBadFree, "frees an object that is already free");
     }
     if (!slab->freelist) list_add(&slab->lru, &partial);
+    --objects_in_use;
     link(object) = std::exchange(slab->freelist, object);
     if (--slab->inuse == 0 && ++empty_slabs > kEmptySlabsKept) discard(slab);
   }
@@ -62,6 +65,7 @@ struct kmem_cache {
   list_head partial = LIST_HEAD_INIT(partial);  // Slabs that have a free object.
   size_t slabs = 0;
   size_t empty_slabs = 0;
+  size_t objects_in_use = 0;
 
  private:
   static constexpr size_t kObjectsWanted = 16;
@@ -102,6 +106,8 @@ std::array<kmem_cache, sizeof...(kShift)> make_caches(std::index_sequence<kShift
 
 auto kmalloc_caches =
     make_caches(std::make_index_sequence<ilog2(kLargestCached) - kSmallestShift + 1>());
+
+std::vector<const kmem_cache*> named_caches;
 
 kmem_cache& cache_for(size_t size) { return kmalloc_caches[fls64((size - 1) >> kSmallestShift)]; }
 
@@ -164,9 +170,11 @@ kmem_cache* kmem_cache_create(const char* name, unsigned size, unsigned align, s
                               void (*ctor)(void*)) {
   might_sleep();
   if (!name || size > KMALLOC_MAX_SIZE) return nullptr;
-  return new kmem_cache(
+  auto* cache = new kmem_cache(
       name, size, flags & SLAB_HWCACHE_ALIGN ? std::max<size_t>(align, L1_CACHE_BYTES) : align,
       ctor);
+  named_caches.push_back(cache);
+  return cache;
 }
 
 void kmem_cache_destroy(kmem_cache* cache) {
@@ -176,7 +184,20 @@ void kmem_cache_destroy(kmem_cache* cache) {
                   cache->name.c_str());
   }
   while (cache->slabs) cache->discard(list_first_entry(&cache->partial, page, lru));
+  std::erase(named_caches, cache);
   delete cache;
+}
+
+std::vector<CacheUse> slab_caches() {
+  std::vector<CacheUse> all;
+  const auto add = [&all](const kmem_cache& cache) {
+    all.push_back({cache.name, cache.object_size, cache.objects_in_use,
+                   (PAGE_SIZE << cache.order) / cache.stride, size_t{1} << cache.order, cache.slabs,
+                   cache.slabs - cache.empty_slabs});
+  };
+  for (const kmem_cache* cache : named_caches) add(*cache);
+  std::ranges::for_each(kmalloc_caches, add);
+  return all;
 }
 
 void* kmem_cache_alloc(kmem_cache* cache, gfp_t gfp) {

@@ -41,14 +41,17 @@ static int enet_mdio_write(struct mii_bus *bus, int address, int reg, u16 value)
 	return min(enet_mdio_transfer(bus, address, reg, ENET_MMFR_WRITE | value), 0);
 }
 
-int enet_mdio_init(struct enet *enet)
+static void enet_mdio_remove(void *bus)
 {
-	unsigned int divider = DIV_ROUND_UP(enet->ipg_rate, 2 * ENET_MDC_MAX_HZ);
-	struct device_node *node;
-	struct mii_bus *bus;
+	mdiobus_unregister(bus);
+	mdiobus_free(bus);
+}
+
+static int enet_mdio_register(struct enet *enet, struct device_node *node)
+{
+	struct mii_bus *bus = mdiobus_alloc();
 	int err;
 
-	bus = devm_mdiobus_alloc(enet->dev);
 	if (!bus)
 		return -ENOMEM;
 
@@ -59,13 +62,27 @@ int enet_mdio_init(struct enet *enet)
 	bus->write = enet_mdio_write;
 	strscpy(bus->id, dev_name(enet->dev));
 
+	err = of_mdiobus_register(bus, node);
+	if (err) {
+		mdiobus_free(bus);
+		return err;
+	}
+	return devm_add_action_or_reset(enet->dev, enet_mdio_remove, bus);
+}
+
+int enet_mdio_init(struct enet *enet)
+{
+	unsigned int divider = DIV_ROUND_UP(enet->ipg_rate, 2 * ENET_MDC_MAX_HZ);
+	struct device_node *node;
+	int err;
+
 	/* Starting the clock would send whatever frame was left in MMFR. */
 	enet_write(enet, ENET_MMFR, 0);
 	enet_write(enet, ENET_MSCR, FIELD_PREP(ENET_MSCR_SPEED, divider - 1));
 
 	/* A port whose PHY is on the other port's bus has no bus of its own. */
 	node = of_get_child_by_name(enet->dev->of_node, "mdio");
-	err = node ? devm_of_mdiobus_register(enet->dev, bus, node) : 0;
+	err = node ? enet_mdio_register(enet, node) : 0;
 	of_node_put(node);
 	return err;
 }
