@@ -1,5 +1,6 @@
 // From a driver to the protocols, at once or by way of netif_rx()'s backlog.
 #include "kernel/core/entries.h"
+#include "kernel/core/events.h"
 #include "linux/if_vlan.h"
 #include "net/core/core.h"
 #include "net/core/napi.h"
@@ -14,6 +15,7 @@ sk_buff_head backlog;
 napi_struct backlog_napi;
 
 void observe(sk_buff& skb) {
+  notify(event::PacketReceived{&skb});
   if (frame_observer && !skb.trace_id) skb.trace_id = frame_observer->received(skb);
 }
 

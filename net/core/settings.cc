@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernel/core/entries.h"
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "net/core/core.h"
 
@@ -41,8 +42,10 @@ int dev_open(net_device* dev, netlink_ext_ack* /*extack*/) {
   if (!netif_device_present(dev)) return -ENODEV;
   const net_device_ops& ops = *dev->netdev_ops;
   set_bit(__LINK_STATE_START, &dev->state);
+  notify(event::SetUpBegins{dev->dev.parent});
   int error = ops.ndo_validate_addr ? ops.ndo_validate_addr(dev) : 0;
   if (!error && ops.ndo_open) error = ops.ndo_open(dev);
+  notify(event::SetUpEnded{dev->dev.parent, event::SetUpEnded::kOpen, error});
   if (error) {
     clear_bit(__LINK_STATE_START, &dev->state);
     return error;

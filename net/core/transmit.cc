@@ -4,6 +4,7 @@
 
 #include "kernel/check/findings.h"
 #include "kernel/core/entries.h"
+#include "kernel/core/events.h"
 #include "linux/if_vlan.h"
 #include "net/core/core.h"
 
@@ -76,7 +77,9 @@ void schedule_queue(netdev_queue& queue) {
 // A packet that the driver turns down goes back to the front.
 void hand_to_driver(netdev_queue& queue, sk_buff* skb) {
   spin_lock(&queue._xmit_lock);
-  const netdev_tx_t result = queue.dev->netdev_ops->ndo_start_xmit(skb, queue.dev);
+  auto* const start_xmit = queue.dev->netdev_ops->ndo_start_xmit;
+  notify(event::PacketTransmitting{skb, reinterpret_cast<const void*>(start_xmit)});
+  const netdev_tx_t result = start_xmit(skb, queue.dev);
   spin_unlock(&queue._xmit_lock);
   if (result == NETDEV_TX_BUSY) [[unlikely]] {
     __skb_queue_head(&queue.waiting, skb);
