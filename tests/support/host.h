@@ -8,6 +8,9 @@
 
 namespace drydock::test {
 
+// The one for frames would hide the one for arguments.
+using drydock::operator+;
+
 // A temporary folder. Its name has a space and a letter outside ASCII, as users' folders do.
 class Workspace {
  public:

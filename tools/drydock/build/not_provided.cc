@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <regex>
 #include <utility>
 
@@ -32,26 +33,35 @@ bool linux_has(const std::string& name) {
   return names.find("\n" + name + "\n") != std::string::npos;
 }
 
+// All of our headers after preprocessing, with their macros' definitions kept.
+std::string expand_our_headers() {
+  std::set<std::string> includes;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(api_folder())) {
+    if (entry.path().extension() == ".h")
+      includes.insert(
+          fmt::format("#include <{}>\n", entry.path().lexically_relative(api_folder()).string()));
+  }
+  const ScratchFolder scratch;
+  write_file(scratch.path() / "all.c",
+             std::accumulate(includes.begin(), includes.end(), std::string()));
+  return Compilation{scratch.path() / "all.c"}.run({"-E", "-dD"}).output;
+}
+
 // The header of ours that declares or defines a name, or "".
 std::string our_header_for(const std::string& name) {
-  static const std::map<std::string, std::string> index = [] {
-    const std::regex declaration(
-        R"(^(?:#\s*define (\w+)|(?:typedef )?((?:struct|enum|union) \w+) \{|\w[^(]*(?:\(\d, \d\)[^(]*)?[ *](\w+)\())");
-    std::map<std::string, std::string> found;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(api_folder())) {
-      if (entry.path().extension() != ".h") continue;
-      for (const std::string& line : split(read_file(entry), "\n")) {
-        std::smatch match;
-        if (std::regex_search(line, match, declaration)) {
-          found[match.str(1) + match.str(2) + match.str(3)] =
-              entry.path().lexically_relative(api_folder());
-        }
-      }
-    }
-    return found;
-  }();
-  const auto found = index.find(name);
-  return found == index.end() ? "" : found->second;
+  static const std::string text = expand_our_headers();
+  const std::string wanted = name.find(' ') == std::string::npos ? name : name + " {";
+  const auto is_word = [](char character) {
+    return character == '_' || std::isalnum(static_cast<unsigned char>(character));
+  };
+  for (size_t at = 1; (at = text.find(wanted, at)) != std::string::npos; ++at) {
+    if (is_word(text[at - 1]) || is_word(text[at + name.size()])) continue;
+    const std::string marker = "\"" + api_folder().string() + "/";
+    const size_t start = text.rfind(marker, at);
+    if (start == std::string::npos) continue;
+    return text.substr(start + marker.size(), text.find('"', start + 1) - start - marker.size());
+  }
+  return "";
 }
 
 // One error or warning, with the excerpt and notes that follow it.

@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Times build/drydock beside QEMU and lwIP, and prints the ratios from this one run.
+
+drydock is timed as a whole process, from start to exit, and each figure is the median of several
+runs. A replay counts only if every request was answered. The peers' rates leave out their start-up.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+DRYDOCK = ROOT / "build/drydock"
+QEMU = ROOT / "tools/bench/peers/qemu_linux.py"
+STACK_PEERS = ROOT / "tools/bench/peers/stack-peers"
+FEC = "drivers/net/ethernet/freescale"
+FRAMES = {64: 2_000_000, 1514: 200_000}
+
+
+def output(*command: object, check: bool = True) -> str:
+    result = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    if check and result.returncode:
+        sys.exit(f"{command[0]} failed:\n{result.stderr}")
+    return result.stdout
+
+
+def median_seconds(action: Callable[[], object], runs: int) -> float:
+    samples = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        action()
+        samples.append(time.perf_counter() - start)
+    return statistics.median(samples)
+
+
+def generate(work: Path, count: int, size: int) -> Path:
+    capture = work / f"{count}x{size}.pcap"
+    output(STACK_PEERS, "gen", capture, count, size)
+    return capture
+
+
+def replay(capture: Path, *options: object) -> None:
+    result = json.loads(output(DRYDOCK, "replay", capture, "-o", os.devnull, "--json", "-", *options))
+    if result["fates"] != {"delivered": result["frames_in"]} or result["frames_out"] < result["frames_in"]:
+        sys.exit(f"not every request was answered: {result}")
+
+
+def peak_mib(capture: Path) -> float:
+    # A child that is forked from here would inherit this script's own peak.
+    with tempfile.NamedTemporaryFile("r") as report:
+        output("/usr/bin/time", "-f", "%M", "-o", report.name, DRYDOCK, "replay", capture, "-o", os.devnull)
+        return int(report.read()) / 1024
+
+
+def edit(source: Path) -> None:
+    with source.open("a") as file:
+        file.write(f"/* {time.time_ns()} */\n")
+
+
+def row(what: str, ours: str, peer: str = "", ratio: float | None = None) -> None:
+    print(f"| {what} | {ours} | {peer} | {'' if ratio is None else f'{ratio:.3g}×'} |", flush=True)
+
+
+def time_echoes(work: Path, qemu: Any, fec: Path) -> None:
+    for size, count in FRAMES.items():
+        capture = generate(work, count, size)
+        # Only the TAP peer, which is not used here, needs privileges and can fail.
+        lwip = json.loads(output(STACK_PEERS, "bench", capture, 3, check=False))["lwip"]["frames_per_s"]
+        emulated = qemu["icmp_echo_64" if size == 64 else "icmp_echo_1500"]["per_s"]
+        for what, options, peer, theirs in (("`enet`", (), "QEMU", emulated),
+                                            ("mainline's `fec`", ("-m", fec), "QEMU", emulated),
+                                            ("`enet`, checks off", ("--checks", "off"), "lwIP", lwip)):
+            rate = count / median_seconds(lambda: replay(capture, *options), 5)
+            row(f"{size}-byte echoes, {what}", f"{rate / 1e6:.2f} M/s", f"{peer} {theirs / 1e6:.3g} M/s",
+                rate / theirs)
+        memory = peak_mib(capture)
+        row(f"Peak memory, {count:,} frames of {size} bytes", f"{memory:.1f} MiB",
+            f"QEMU {qemu['peak_rss_mib']:.0f} MiB", qemu["peak_rss_mib"] / memory)
+        capture.unlink()
+
+
+def time_edits(work: Path, qemu: Any, linux: Path, ping: Path) -> None:
+    enet = Path(shutil.copytree(ROOT / "drivers/net/enet", work / "enet"))
+    fec = work / "fec"
+    fec.mkdir()
+    for name in "fec.h", "fec_main.c", "fec_ptp.c":
+        shutil.copy(linux / FEC / name, fec)
+    (fec / "Kbuild").write_text("obj-m := fec.o\nfec-y := fec_main.o fec_ptp.o\n")
+
+    def edit_and_ping(folder: Path, *sources: str) -> None:
+        for source in sources:
+            edit(folder / source)
+        replay(ping, "-m", folder, "--linux", linux)
+
+    row("Edit one file of `enet`, see a reply",
+        f"{median_seconds(lambda: edit_and_ping(enet, 'rx.c'), 5):.2f} s")
+    ours = median_seconds(lambda: edit_and_ping(fec, "fec_main.c", "fec_ptp.c"), 3)
+    theirs = median_seconds(lambda: output(QEMU, "build-module", fec, work), 1)
+    theirs += qemu["boot_to_first_ping"]["wall_s"]
+    row("Rebuild mainline's `fec`, see a reply", f"{ours:.2f} s", f"QEMU {theirs:.2f} s", theirs / ours)
+
+
+def main() -> None:
+    output("bash", "-c", '. "$0" && need_packages time', ROOT / "tools/dev/packages.sh")
+    linux = Path(output(ROOT / "tools/mainline").strip())
+    print("Timing QEMU. The first run also fetches it and its kernel.", file=sys.stderr)
+    qemu = json.loads(output(QEMU, "bench"))
+    print("| Work | drydock | Peer | Times better |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        ping = generate(work, 1, 64)
+        start, boot = median_seconds(lambda: replay(ping), 101), qemu["boot_to_first_ping"]["wall_s"]
+        row("Start to first reply", f"{start * 1e3:.1f} ms", f"QEMU {boot * 1e3:.0f} ms", boot / start)
+        fec = work / "mainline.ko"
+        output(DRYDOCK, "build", linux / FEC / "fec_main.c", linux / FEC / "fec_ptp.c",
+               "--linux", linux, "-o", fec)
+        time_echoes(work, qemu, fec)
+        time_edits(work, qemu, linux, ping)
+
+
+if __name__ == "__main__":
+    main()
