@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "linux/slab.h"
+
 namespace drydock {
 namespace {
 
@@ -10,15 +12,18 @@ unsigned long used_bits(unsigned index, unsigned bits) {
   return index < BIT_WORD(bits) ? ~0UL : BIT_MASK(bits) - 1;
 }
 
+template <class WordAt>
+unsigned count_set(unsigned bits, WordAt word_at) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < BITS_TO_LONGS(bits); ++i)
+    count += hweight_long(word_at(i) & used_bits(i, bits));
+  return count;
+}
+
 // Sets each word to word_at(index), and says whether any bit is set.
 template <class WordAt>
 bool assign(unsigned long* to, unsigned bits, WordAt word_at) {
-  bool any = false;
-  for (unsigned i = 0; i < BITS_TO_LONGS(bits); ++i) {
-    to[i] = word_at(i);
-    any = any || to[i] & used_bits(i, bits);
-  }
-  return any;
+  return count_set(bits, [&](unsigned i) { return to[i] = word_at(i); });
 }
 
 unsigned long find(const unsigned long* map, unsigned long size, unsigned long start,
@@ -63,11 +68,83 @@ bool bitmap_andnot(unsigned long* to, const unsigned long* a, const unsigned lon
   return assign(to, bits, [=](unsigned i) { return a[i] & ~b[i]; });
 }
 
-bool bitmap_equal(const unsigned long* a, const unsigned long* b, unsigned bits) {
-  for (unsigned i = 0; i < BITS_TO_LONGS(bits); ++i) {
-    if ((a[i] ^ b[i]) & used_bits(i, bits)) return false;
+void bitmap_xor(unsigned long* to, const unsigned long* a, const unsigned long* b, unsigned bits) {
+  assign(to, bits, [=](unsigned i) { return a[i] ^ b[i]; });
+}
+
+void bitmap_complement(unsigned long* to, const unsigned long* from, unsigned bits) {
+  assign(to, bits, [=](unsigned i) { return ~from[i]; });
+}
+
+void bitmap_shift_left(unsigned long* to, const unsigned long* from, unsigned by, unsigned bits) {
+  for (unsigned bit = bits; bit-- > 0;) assign_bit(bit, to, bit >= by && test_bit(bit - by, from));
+}
+
+void bitmap_shift_right(unsigned long* to, const unsigned long* from, unsigned by, unsigned bits) {
+  for (unsigned bit = 0; bit < bits; ++bit)
+    assign_bit(bit, to, by < bits - bit && test_bit(bit + by, from));
+}
+
+void bitmap_set(unsigned long* map, unsigned start, unsigned count) {
+  while (count--) set_bit(start++, map);
+}
+
+void bitmap_clear(unsigned long* map, unsigned start, unsigned count) {
+  while (count--) clear_bit(start++, map);
+}
+
+unsigned long find_last_bit(const unsigned long* map, unsigned long size) {
+  for (unsigned i = BITS_TO_LONGS(size); i-- > 0;) {
+    if (const unsigned long word = map[i] & used_bits(i, size))
+      return i * BITS_PER_LONG + __fls(word);
   }
-  return true;
+  return size;
+}
+
+unsigned long bitmap_find_next_zero_area(unsigned long* map, unsigned long bits,
+                                         unsigned long start, unsigned count,
+                                         unsigned long align_mask) {
+  for (;; start = find_next_bit(map, bits, start)) {
+    start = (find_next_zero_bit(map, bits, start) + align_mask) & ~align_mask;
+    if (start + count > bits) return start + count;
+    if (find_next_bit(map, start + count, start) == start + count) return start;
+  }
+}
+
+int bitmap_parselist(const char* text, unsigned long* to, int bits) {
+  bitmap_zero(to, bits);
+  while (*(text += std::strspn(text, ", \t\n"))) {
+    char* end = nullptr;
+    const unsigned long first = simple_strtoul(text, &end, 10);
+    const unsigned long last =
+        end != text && *end == '-' ? simple_strtoul(text = end + 1, &end, 10) : first;
+    if (std::exchange(text, end) == end || last < first) return -EINVAL;
+    if (std::cmp_greater_equal(last, bits)) return -ERANGE;
+    bitmap_set(to, first, last - first + 1);
+  }
+  return 0;
+}
+
+unsigned long* bitmap_zalloc(unsigned bits, gfp_t gfp) {
+  return static_cast<unsigned long*>(kcalloc(BITS_TO_LONGS(bits), sizeof(unsigned long), gfp));
+}
+
+void bitmap_free(const unsigned long* map) { kfree(map); }
+
+unsigned bitmap_weight(const unsigned long* map, unsigned bits) {
+  return count_set(bits, [=](unsigned i) { return map[i]; });
+}
+
+bool bitmap_intersects(const unsigned long* a, const unsigned long* b, unsigned bits) {
+  return count_set(bits, [=](unsigned i) { return a[i] & b[i]; });
+}
+
+bool bitmap_subset(const unsigned long* a, const unsigned long* b, unsigned bits) {
+  return !count_set(bits, [=](unsigned i) { return a[i] & ~b[i]; });
+}
+
+bool bitmap_equal(const unsigned long* a, const unsigned long* b, unsigned bits) {
+  return !count_set(bits, [=](unsigned i) { return a[i] ^ b[i]; });
 }
 
 }  // namespace drydock

@@ -106,6 +106,8 @@ static inline s64 sign_extend64(u64 value, int index)
 /* The first set or clear bit from @start on, or @size if there is none. */
 unsigned long find_next_bit(const unsigned long *map, unsigned long size, unsigned long start);
 unsigned long find_next_zero_bit(const unsigned long *map, unsigned long size, unsigned long start);
+/* The highest set bit, or @size. */
+unsigned long find_last_bit(const unsigned long *map, unsigned long size);
 #define find_first_bit(map, size)      find_next_bit(map, size, 0)
 #define find_first_zero_bit(map, size) find_next_zero_bit(map, size, 0)
 

@@ -1,7 +1,7 @@
 /* The Ethernet CRC. It inverts neither the seed nor the result. */
 #pragma once
 
-#include "linux/types.h"
+#include "linux/crc16.h"
 
 API_BEGIN
 u32 crc32_le(u32 crc, const unsigned char *data, size_t size);

@@ -13,6 +13,7 @@
 #include "linux/minmax.h"
 #include "linux/printk.h"
 #include "linux/string.h"
+#include "linux/text.h"
 
 #define lower_16_bits(value) ((u16)(value))
 #define upper_16_bits(value) ((u16)((value) >> 16))

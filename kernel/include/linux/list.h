@@ -72,6 +72,35 @@ static inline void list_move_tail(struct list_head *node, struct list_head *head
 	list_add_tail(node, head);
 }
 
+/* Puts @node where @old is. The _init form leaves @old an empty list. */
+static inline void list_replace(struct list_head *old, struct list_head *node)
+{
+	__list_join(node, old->next);
+	__list_join(old->prev, node);
+}
+
+static inline void list_replace_init(struct list_head *old, struct list_head *node)
+{
+	list_add_tail(node, old);
+	list_del_init(old);
+}
+
+/* Moves the first entry to the end. */
+static inline void list_rotate_left(struct list_head *head)
+{
+	if (!list_empty(head))
+		list_move_tail(head->next, head);
+}
+
+static inline size_t list_count_nodes(const struct list_head *head)
+{
+	size_t count = 0;
+
+	for (const struct list_head *node = head->next; node != head; node = node->next)
+		count++;
+	return count;
+}
+
 /* Moves all of @list to the front or back of @head. The _init forms leave @list usable. */
 static inline void list_splice(const struct list_head *list, struct list_head *head)
 {
@@ -128,3 +157,5 @@ API_END
 	__list_walk_safe(pos, ahead, head, member, next)
 #define list_for_each_entry_safe_reverse(pos, ahead, head, member) \
 	__list_walk_safe(pos, ahead, head, member, prev)
+
+#include "linux/hlist.h"

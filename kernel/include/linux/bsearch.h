@@ -1,0 +1,4 @@
+/* What is provided of this header is in linux/sort.h. */
+#pragma once
+
+#include "linux/sort.h"
