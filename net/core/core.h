@@ -24,6 +24,12 @@ class RtnlLock {
   ~RtnlLock() { rtnl_unlock(); }
 };
 
+namespace event {
+struct QueueStopped {
+  const netdev_queue* queue;
+};
+}  // namespace event
+
 enum class NetdevEvent : uint8_t { kUp, kDown, kAddressChanged, kUnregister };
 // Listeners run with the RTNL lock held.
 void on_netdev_event(void (*listener)(net_device&, NetdevEvent));

@@ -1,5 +1,6 @@
 #include "net/core/core.h"
-#include "net/ipv4/ipv4.h"
+#include "net/core/virtual_devices.h"
+#include "net/inet/inet.h"
 #include "net/phy/phylib.h"
 
 namespace drydock {
@@ -10,7 +11,9 @@ void init_network() {
   init_transmit();
   init_receive();
   init_phylib();
-  init_ipv4();
+  init_loopback();
+  init_vlans();
+  init_inet();
 }
 
 }  // namespace drydock

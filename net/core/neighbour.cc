@@ -98,11 +98,13 @@ void NeighbourTable::learn(net_device& dev, const Address& address, const u8* li
                            Evidence evidence) {
   Entry* entry = find({&dev, address});
   if (!entry && evidence != Evidence::kRequest) return;
+  if (!link_address && (!entry || entry->state == State::kIncomplete)) return;
   if (!entry) entry = &create({&dev, address});
+  if (!link_address) link_address = entry->link_address.data();
   const bool is_news =
       entry->state == State::kIncomplete ||
       !std::equal(link_address, link_address + dev.addr_len, entry->link_address.begin());
-  std::copy_n(link_address, dev.addr_len, entry->link_address.begin());
+  if (is_news) std::copy_n(link_address, dev.addr_len, entry->link_address.begin());
   if (evidence == Evidence::kAnswer) {
     entry->state = State::kReachable;
     mod_timer(entry, jiffies + kBaseReachableTime / 2 + get_random_u32_below(kBaseReachableTime));

@@ -30,6 +30,7 @@ class NeighbourTable {
     kRequest,  // Also makes one.
     kAnswer,   // Confirms one.
   };
+  // A null `link_address` is the one that is known already.
   void learn(net_device& dev, const Address& address, const u8* link_address, Evidence evidence);
   void forget(const net_device& dev);
 

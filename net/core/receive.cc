@@ -4,6 +4,7 @@
 #include "linux/if_vlan.h"
 #include "net/core/core.h"
 #include "net/core/napi.h"
+#include "net/core/virtual_devices.h"
 
 namespace drydock {
 namespace {
@@ -67,15 +68,20 @@ class Delivery {
 };
 
 int deliver(sk_buff* skb) {
-  if (eth_type_vlan(skb->protocol) && !skb_vlan_tag_present(skb)) {
+  while (eth_type_vlan(skb->protocol) || skb_vlan_tag_present(skb)) [[unlikely]] {
     skb = skb_share_check(skb, GFP_ATOMIC);
     if (!skb) return NET_RX_DROP;
-    if (!take_vlan_tag(*skb)) return drop(skb, SKB_DROP_REASON_HDR_TRUNC);
+    if (!skb_vlan_tag_present(skb) && !take_vlan_tag(*skb))
+      return drop(skb, SKB_DROP_REASON_HDR_TRUNC);
+    // VLAN 0 only carries a priority. Any other without a device is a network that we are not on.
+    if (!steer_to_vlan(*skb) && skb_vlan_tag_get_id(skb)) {
+      skb->pkt_type = PACKET_OTHERHOST;
+      break;
+    }
+    __vlan_hwaccel_clear_tag(skb);
   }
   skb_reset_network_header(skb);
   skb_reset_transport_header(skb);
-  // VLAN 0 only carries a priority. Any other is a network that this device is not on.
-  if (skb_vlan_tag_present(skb) && skb_vlan_tag_get_id(skb)) skb->pkt_type = PACKET_OTHERHOST;
   Delivery delivery(skb);
   delivery.offer(cpu_to_be16(ETH_P_ALL));
   delivery.offer(skb->protocol);

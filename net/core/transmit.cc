@@ -170,7 +170,10 @@ int dev_queue_xmit(sk_buff* skb) {
   const SoftirqsOff softirqs_off;
   const net_device& dev = *skb->dev;
   skb_reset_mac_header(skb);
-  if (!is_active(dev)) return drop(skb, SKB_DROP_REASON_DEV_READY);
+  if (!is_active(dev)) [[unlikely]] {
+    drop(skb, SKB_DROP_REASON_DEV_READY);
+    return dev.priv_flags & IFF_NO_QUEUE ? -ENETDOWN : NET_XMIT_CN;
+  }
   if (const skb_drop_reason reason = fit_to_device(*skb)) return drop(skb, reason);
   netdev_queue& queue = select_queue(*skb);
   if (skb_queue_empty(&queue.waiting) && !is_blocked(queue)) [[likely]] {
@@ -187,6 +190,11 @@ int dev_queue_xmit(sk_buff* skb) {
 // A reply leaves by the queue that its request came in on, which keeps each flow in order.
 u16 netdev_pick_tx(net_device* dev, sk_buff* skb, net_device* /*sb_dev*/) {
   return skb->queue_mapping ? (skb->queue_mapping - 1) % dev->real_num_tx_queues : 0;
+}
+
+void netif_tx_stop_queue(netdev_queue* queue) {
+  set_bit(__QUEUE_STATE_DRV_XOFF, &queue->state);
+  notify(event::QueueStopped{queue});
 }
 
 void netif_tx_wake_queue(netdev_queue* queue) {

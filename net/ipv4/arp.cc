@@ -1,6 +1,4 @@
 // ARP for IPv4 over Ethernet (RFC 826).
-#include <array>
-
 #include "linux/etherdevice.h"
 #include "net/core/neighbour.h"
 #include "net/ipv4/arp_message.h"
@@ -19,7 +17,7 @@ void send(net_device& dev, const ArpMessage& message, const u8* to) {
 }
 
 void solicit(net_device& dev, const NeighbourTable::Address& target, const u8* link_address) {
-  send(dev, ArpMessage::request(dev.dev_addr, source_address(dev, target[0]), target[0]),
+  send(dev, ArpMessage::request(dev.dev_addr, source_address(dev, target[0]).v4(), target[0]),
        link_address ? link_address : dev.broadcast);
 }
 
@@ -29,8 +27,9 @@ void process(net_device& dev, const ArpMessage& message, bool addressed_to_us) {
   using Evidence = NeighbourTable::Evidence;
   Evidence evidence =
       !message.is_request() && addressed_to_us ? Evidence::kAnswer : Evidence::kHearsay;
-  const bool asks_for_us =
-      message.is_request() && kind_of(message.target_ip) == AddressKind::kLocal;
+  const bool asks_for_us = message.is_request() &&
+                           kind_of(message.target_ip) == AddressKind::kLocal &&
+                           !ipv4_is_loopback(message.target_ip);
   if (kind_of(message.sender_ip) != AddressKind::kRemote) return;
   if (asks_for_us) evidence = Evidence::kRequest;
   // A sender of 0.0.0.0 is only checking that the address is free (RFC 5227).
@@ -72,11 +71,8 @@ void arp_output(sk_buff* skb, __be32 next_hop) {
   if (dev.flags & (IFF_NOARP | IFF_LOOPBACK)) return send_to_link_address(skb, dev.dev_addr);
   switch (kind_of(next_hop)) {
     case AddressKind::kBroadcast: return send_to_link_address(skb, dev.broadcast);
-    case AddressKind::kMulticast: {
-      std::array<u8, ETH_ALEN> group{};  // RFC 1112 section 6.4
-      u64_to_ether_addr(0x0100'5e00'0000 | (be32_to_cpu(next_hop) & 0x7f'ffff), group.data());
-      return send_to_link_address(skb, group.data());
-    }
+    case AddressKind::kMulticast:
+      return send_to_link_address(skb, IpAddress(next_hop).group_mac().data());
     default: return neighbours.output(skb, {next_hop});
   }
 }

@@ -1,6 +1,7 @@
 // IPv4 input and output (RFC 791, RFC 1122 section 3.2).
-#include "linux/icmp.h"
 #include "linux/random.h"
+#include "net/inet/fragments.h"
+#include "net/inet/snmp.h"
 #include "net/ipv4/ipv4.h"
 #include "soc/inet_checksum.h"
 
@@ -8,7 +9,6 @@ namespace drydock {
 namespace {
 
 constexpr u8 kVersionAndLength = 0x45;
-constexpr u8 kDefaultTtl = 64;
 
 u16 next_id;
 
@@ -28,35 +28,61 @@ skb_drop_reason check_header(sk_buff& skb) {
 
 skb_drop_reason check_addresses(const sk_buff& skb) {
   const iphdr& ip = *ip_hdr(&skb);
-  const AddressKind to = kind_of(ip.daddr);
-  if (to == AddressKind::kRemote || to == AddressKind::kMulticast)
+  if (skb.dev->flags & IFF_LOOPBACK) return SKB_NOT_DROPPED_YET;
+  if (ipv4_is_loopback(ip.daddr) || ipv4_is_zeronet(ip.daddr) ||
+      (ipv4_is_multicast(ip.daddr) && !is_member(*skb.dev, ip.daddr))) {
     return SKB_DROP_REASON_IP_INADDRERRORS;
+  }
   // A host that has no address yet may broadcast, to ask for one.
   const bool nameless = ipv4_is_zeronet(ip.saddr) && !ipv4_is_lbcast(ip.daddr);
-  if (nameless || ipv4_is_loopback(ip.saddr) || kind_of(ip.saddr) != AddressKind::kRemote)
-    return SKB_DROP_REASON_IP_RPFILTER;
-  return SKB_NOT_DROPPED_YET;
+  return nameless || kind_of(ip.saddr) != AddressKind::kRemote ? SKB_DROP_REASON_IP_RPFILTER
+                                                               : SKB_NOT_DROPPED_YET;
+}
+
+void deliver(sk_buff* skb) {
+  const iphdr& ip = *ip_hdr(skb);
+  const u8 protocol = ip.protocol;
+  skb_pull(skb, ip_hdrlen(skb));
+  if (ip_is_fragment(&ip)) [[unlikely]] {
+    const unsigned place = be16_to_cpu(ip.frag_off);
+    skb = reassemble(skb, {ip.id, protocol, (place & IP_OFFSET) * 8, (place & IP_MF) != 0});
+    if (!skb) return;
+  }
+  if (deliver_to_transport(skb, protocol)) return;
+  ++snmp.ip.in_unknown_protocols;
+  reject(skb, SKB_DROP_REASON_IP_NOPROTO, Complaint::kNoProtocol);
 }
 
 int receive(sk_buff* skb, net_device* /*dev*/, packet_type* /*type*/, net_device* /*orig_dev*/) {
   if (skb_shared(skb) && !(skb = skb_share_check(skb, GFP_ATOMIC))) return NET_RX_DROP;
+  ++snmp.ip.in_receives;
   skb_drop_reason reason = check_header(*skb);
   if (!reason) reason = check_addresses(*skb);
-  if (!reason && ip_is_fragment(ip_hdr(skb))) reason = SKB_DROP_REASON_UNHANDLED_PROTO;
   if (reason) [[unlikely]] {
+    snmp.ip.in_header_errors +=
+        reason == SKB_DROP_REASON_IP_INHDR || reason == SKB_DROP_REASON_IP_CSUM;
     kfree_skb_reason(skb, reason);
     return NET_RX_DROP;
   }
-  skb_pull(skb, ip_hdrlen(skb));
-  skb_reset_transport_header(skb);
-  switch (ip_hdr(skb)->protocol) {
-    case IPPROTO_ICMP: icmp_receive(skb); break;
-    case IPPROTO_UDP: udp_receive(skb); break;
-    default:
-      icmp_send_unreachable(*skb, ICMP_PROT_UNREACH);
-      kfree_skb_reason(skb, SKB_DROP_REASON_IP_NOPROTO);
-  }
+  kind_of(ip_hdr(skb)->daddr) == AddressKind::kRemote ? forward(skb) : deliver(skb);
   return NET_RX_SUCCESS;
+}
+
+// Options stay behind: none that is acted on here has to be in every fragment.
+void send_in_fragments(sk_buff* skb, const Path& path) {
+  const iphdr whole = *ip_hdr(skb);
+  skb_pull(skb, ip_hdrlen(skb));
+  fragment(
+      skb, path, path.dev->mtu - sizeof(iphdr), 0, [&](sk_buff* piece, unsigned offset, bool more) {
+        iphdr& ip = *static_cast<iphdr*>(skb_push(piece, sizeof(iphdr))) = whole;
+        ip.ihl = sizeof(iphdr) / 4;
+        ip.tot_len = cpu_to_be16(piece->len);
+        ip.frag_off =
+            cpu_to_be16(((be16_to_cpu(whole.frag_off) & ~IP_DF) + offset / 8) | (more ? IP_MF : 0));
+        fill_header_checksum(ip);
+        skb_reset_network_header(piece);
+        arp_output(piece, path.next_hop.v4());
+      });
 }
 
 packet_type ip_packets{.type = cpu_to_be16(ETH_P_IP), .func = receive};
@@ -65,48 +91,43 @@ packet_type ip_packets{.type = cpu_to_be16(ETH_P_IP), .func = receive};
 
 void init_ipv4() {
   next_id = get_random_u16();
-  init_addresses();
   init_arp();
   dev_add_pack(&ip_packets);
 }
 
-sk_buff* allocate_ip_packet(const Path& path, size_t size) {
-  // As on Linux, the IP header lands on a 16-byte boundary.
-  const size_t link_room = ALIGN(path.dev->hard_header_len + path.dev->needed_headroom + 1, 16);
-  sk_buff* skb =
-      alloc_skb(link_room + sizeof(iphdr) + size + path.dev->needed_tailroom, GFP_ATOMIC);
-  if (skb) skb_reserve(skb, static_cast<int>(link_room + sizeof(iphdr)));
-  return skb;
+void ipv4_output(sk_buff* skb, const Path& path) {
+  if (skb->len > path.dev->mtu && !skb_is_gso(skb)) [[unlikely]]
+    return send_in_fragments(skb, path);
+  arp_output(skb, path.next_hop.v4());
 }
 
-int ip_send(sk_buff* skb, const Path& path, u8 protocol, u8 tos) {
-  if (sizeof(iphdr) + skb->len > path.dev->mtu && !skb_is_gso(skb)) {
-    kfree_skb_reason(skb, SKB_DROP_REASON_PKT_TOO_BIG);
-    return -EMSGSIZE;
-  }
+void ipv4_send(sk_buff* skb, const Path& path, u8 protocol, u8 tos) {
+  ++snmp.ip.out_requests;
   skb_reset_transport_header(skb);
   const __be16 length = cpu_to_be16(sizeof(iphdr) + skb->len);
-  const __be16 id = cpu_to_be16(next_id++);
+  const __be16 id = cpu_to_be16(next_id);
+  // Each segment that the device cuts from a TCP packet takes a number.
+  next_id += std::max<u16>(skb_shinfo(skb)->gso_segs, 1);
+  const __be16 flags = cpu_to_be16(protocol == IPPROTO_TCP ? IP_DF : 0);
   // Summed from the values, because reading back what was just stored in pieces stalls the host.
-  const uint64_t sum = uint64_t{path.source} + path.destination + length + id +
+  const uint64_t sum = uint64_t{path.source.v4()} + path.destination.v4() + length + id + flags +
                        cpu_to_be16(kVersionAndLength << 8 | tos) +
-                       cpu_to_be16(kDefaultTtl << 8 | protocol);
+                       cpu_to_be16(kDefaultHopLimit << 8 | protocol);
   *static_cast<iphdr*>(skb_push(skb, sizeof(iphdr))) = {.ihl = sizeof(iphdr) / 4,
                                                         .version = 4,
                                                         .tos = tos,
                                                         .tot_len = length,
                                                         .id = id,
-                                                        .ttl = kDefaultTtl,
+                                                        .frag_off = flags,
+                                                        .ttl = kDefaultHopLimit,
                                                         .protocol = protocol,
                                                         .check = soc::checksum_finish(sum),
-                                                        .saddr = path.source,
-                                                        .daddr = path.destination};
+                                                        .saddr = path.source.v4(),
+                                                        .daddr = path.destination.v4()};
   skb_reset_network_header(skb);
   skb->dev = path.dev;
   skb->protocol = cpu_to_be16(ETH_P_IP);
-  const SoftirqsOff softirqs_off;
-  arp_output(skb, path.next_hop);
-  return 0;
+  ipv4_output(skb, path);
 }
 
 }  // namespace drydock

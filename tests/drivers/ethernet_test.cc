@@ -6,7 +6,7 @@
 #include "linux/irq.h"
 #include "linux/phy.h"
 #include "linux/platform_device.h"
-#include "net/ipv4/udp.h"
+#include "net/socket/udp.h"
 #include "tests/support/board.h"
 #include "tests/support/host.h"
 #include "tests/support/peer.h"

@@ -82,7 +82,7 @@ TEST(Netdev, HoldsABoundedQueueWhileStoppedAndRetriesABusyPacket) {
     msleep(1);
     EXPECT_EQ(sent, (std::vector{Frame(60, 0), Frame(60, 1), Frame(60, 2)}));
     netif_carrier_off(dev);
-    EXPECT_EQ(dev_queue_xmit(packet(dev, Frame(60))), NET_XMIT_DROP);
+    EXPECT_EQ(dev_queue_xmit(packet(dev, Frame(60))), NET_XMIT_CN);
   });
 }
 

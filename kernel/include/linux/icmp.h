@@ -13,6 +13,7 @@
 /* Codes of ICMP_DEST_UNREACH. */
 #define ICMP_PROT_UNREACH 2
 #define ICMP_PORT_UNREACH 3
+#define ICMP_FRAG_NEEDED  4
 
 API_BEGIN
 struct icmphdr {

@@ -20,6 +20,7 @@
 #define NET_RX_DROP	 1
 #define NET_XMIT_SUCCESS 0
 #define NET_XMIT_DROP	 1
+#define NET_XMIT_CN	 2
 
 /* addr_assign_type and name_assign_type */
 #define NET_ADDR_PERM	 0
@@ -75,6 +76,7 @@ struct net_device_ops {
 	int (*ndo_set_mac_address)(struct net_device *dev, void *sockaddr);
 	int (*ndo_validate_addr)(struct net_device *dev);
 	int (*ndo_change_mtu)(struct net_device *dev, int mtu);
+	int (*ndo_change_carrier)(struct net_device *dev, bool carrier);
 	int (*ndo_eth_ioctl)(struct net_device *dev, struct ifreq *request, int command);
 	/* In any context. With neither, dev->stats is used. */
 	void (*ndo_get_stats64)(struct net_device *dev, struct rtnl_link_stats64 *stats);
@@ -126,6 +128,13 @@ enum netdev_reg_state {
 	NETREG_RELEASED
 };
 
+struct rtnl_link_ops;
+enum netdev_stat_type { NETDEV_PCPU_STAT_NONE, NETDEV_PCPU_STAT_LSTATS };
+
+struct pcpu_lstats {
+	u64 packets, bytes;
+};
+
 struct net_device {
 	char name[IFNAMSIZ];
 	int ifindex;
@@ -136,11 +145,13 @@ struct net_device {
 	const struct net_device_ops *netdev_ops;
 	const struct ethtool_ops *ethtool_ops;
 	const struct header_ops *header_ops;
+	const struct rtnl_link_ops *rtnl_link_ops;
+	bool lltx; /* ndo_start_xmit() does its own locking. */
 
 	netdev_features_t features;	   /* In use. */
 	netdev_features_t hw_features;	   /* Those that the user may switch. */
 	netdev_features_t wanted_features; /* What the user has asked for. */
-	netdev_features_t vlan_features;
+	netdev_features_t vlan_features, hw_enc_features;
 	u32 xdp_features;
 	u16 tso_max_segs;
 
@@ -161,6 +172,8 @@ struct net_device {
 	struct list_head napi_list;
 
 	struct net_device_stats stats;
+	int pcpu_stat_type;
+	struct pcpu_lstats lstats;
 	unsigned long core_rx_dropped, core_tx_dropped; /* By the stack, not the driver. */
 	struct phy_device *phydev;
 	unsigned long base_addr, mem_start, mem_end;

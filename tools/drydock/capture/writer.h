@@ -2,22 +2,31 @@
 // pcap.
 #pragma once
 
-#include "tools/drydock/capture/reader.h"
+#include "soc/bytes.h"
+#include "soc/clock.h"
+#include "tools/drydock/host/files.h"
 
 struct pcap_dumper;
 
 namespace drydock {
 
+// As the board sees it. The values are pcapng's.
+enum class Direction : uint8_t { kIn = 1, kOut = 2 };
+
 class CaptureWriter {
  public:
   explicit CaptureWriter(const fs::path& path);
 
+  // Only pcapng keeps the direction and the comment.
+  bool is_pcapng() const { return !dumper_; }
   // False once writing has failed; commit() then says why.
-  bool write(const CapturedFrame& frame);
+  bool write(soc::Time time, soc::Bytes frame, Direction direction, std::string_view comment = {});
   void commit() { file_.commit(); }
 
  private:
-  void write_block(uint32_t type, std::initializer_list<uint32_t> words, soc::Bytes bytes = {});
+  void put(std::initializer_list<uint32_t> words);
+  void put_padded(const void* bytes, size_t size);
+  void write_block(uint32_t type, std::initializer_list<uint32_t> words);
 
   OutputFile file_;
   pcap_dumper* dumper_ = nullptr;  // Null for pcapng, which libpcap cannot write.

@@ -1,16 +1,38 @@
+#include <charconv>
+
+#include "soc/error.h"
 #include "tools/drydock/command_line.h"
 #include "tools/drydock/replay/replay.h"
 
 namespace drydock {
 namespace {
 
+double parse_speed(std::string_view text) {
+  if (text == "max") return std::numeric_limits<double>::infinity();
+  double speed = 0;
+  if (std::from_chars(text.begin(), text.end(), speed).ptr != text.end() || !(speed > 0))
+    throw InputError("--speed " + std::string(text) + ": expected a number above 0, or max");
+  return speed;
+}
+
 void declare(Command& command) {
   static ReplayOptions options;
-  command.text("capture", "FILE", options.capture,
+  command.text("capture", "FILE", options.capture.path,
                "A pcap or pcapng file, which may be gzipped, or - for standard input");
   command.require("capture");
-  command.text("-o,--output", "FILE", options.output,
-               "Write what the board sends: pcapng if the name ends so, or else pcap");
+  command.text(
+      "-o,--output", "FILE", options.output,
+      "Write what the board sends; a name that ends in .pcapng also gets each frame's fate");
+  command.text("--pcap", "FILE", options.pcap, "Record both directions of the wire");
+  command.flag("--compare", options.compare,
+               "Fail if the board's answers differ in meaning from the recorded ones");
+  command.text("--filter", "BPF", options.capture.filter, "Play only the frames that match");
+  command.flag("--verbatim", options.capture.verbatim,
+               "Play frames as they are, with no adaptation");
+  command.number("--loop", options.capture.loops, "Play the capture this many times");
+  command.option(
+      "--speed", "FACTOR|max", [](const std::string& given) { options.speed = parse_speed(given); },
+      "Divide the capture's gaps by this, or leave none");
   command.text("--ip", "ADDRESS/PREFIX", options.ip,
                "The board's address; by default, from the capture");
   command.text("--mac", "ADDRESS", options.mac,

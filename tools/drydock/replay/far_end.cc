@@ -1,20 +1,46 @@
 #include "tools/drydock/replay/far_end.h"
 
+#include "kernel/time/time.h"
+#include "net/ipv4/arp_message.h"
 #include "tools/drydock/host/interrupt.h"
-#include "tools/drydock/replay/parties.h"
+#include "tools/drydock/wire/discovery.h"
 
 namespace drydock {
 namespace {
 
 constexpr size_t kLongestFrame = 16'383;
 constexpr size_t kHostsInGeneration = 32'768;
-constexpr size_t kMostAnswersWaiting = 4096;
-// A longer silence is cut to this, since every timeout of the stack has run out by then.
-constexpr Time kLongestSilence = 10min;
-// Time that steps back by more than this has been set, not merely recorded out of order.
-constexpr Time kLargestReordering = 1s;
+constexpr size_t kMostOwnFramesWaiting = 4096;
+constexpr Time kLongestWaitForDriver = 5ms;
+constexpr std::string_view kOwnFrame = "not played: sent by the board's own address";
+
+bool is_untagged_ipv4_icmp(soc::Bytes frame) {
+  return frame.size() >= soc::kShortestFrame &&
+         soc::EtherType{soc::load_be16(&frame[12])} == soc::EtherType::kIpv4 &&
+         soc::IpProtocol{frame[23]} == soc::IpProtocol::kIcmp;
+}
+
+std::optional<IpAddress> sender_of(const Packet& packet) {
+  if (packet.is_ip()) return packet.source();
+  const soc::Bytes payload = packet.frame.subspan(packet.payload.offset);
+  if (packet.payload.type != soc::EtherType::kArp || payload.size() < sizeof(ArpMessage))
+    return std::nullopt;
+  return IpAddress(soc::load<ArpMessage>(payload.data()).sender_ip);
+}
 
 }  // namespace
+
+FarEnd::FarEnd(Feed& feed, const Identity& board, Ledger& ledger, Timeline timeline,
+               Conversations::Settings settings, Outputs outputs)
+    : feed_(feed),
+      board_(board),
+      ledger_(ledger),
+      timeline_(timeline),
+      outputs_(outputs),
+      annotates_(outputs.transcript && outputs.transcript->has_both_directions()),
+      conversations_(board, feed, settings, [this](Frame frame) { send_own(std::move(frame)); }) {
+  if (annotates_) ledger.on_fate = std::bind_front(&Transcript::set_fate, outputs.transcript);
+}
 
 void FarEnd::plug_into(soc::Clock& clock, soc::Wire& wire) {
   clock_ = &clock;
@@ -23,114 +49,175 @@ void FarEnd::plug_into(soc::Clock& clock, soc::Wire& wire) {
   wire.plug(soc::Wire::kFar, this);
 }
 
-void FarEnd::play(std::function<void()> on_end) {
-  on_end_ = std::move(on_end);
+void FarEnd::play() {
+  player_ = cpu.current;
   playing_ = true;
-  send_next();
+  for (send_next(); playing_ || step_ != Step::kLoad;) {
+    if (step_ == Step::kWithTask) {
+      converse();
+      send_next();
+    } else {
+      set_current_state(TASK_IDLE);
+      schedule();
+    }
+  }
+  player_ = nullptr;
+}
+
+void FarEnd::converse() {
+  std::string_view fate = kOwnFrame;
+  if (is_recorded_hosts_) {
+    // The application answers only when what came before has reached it.
+    for (const Time deadline = now() + kLongestWaitForDriver;
+         !ledger_.is_driver_done() && now() < deadline;) {
+      sleep_for(250us);
+    }
+    conversations_.imitate(Packet(copy_));
+  } else {
+    fate = conversations_.prepare(copy_);
+  }
+  if (!fate.empty()) skip(fate);
+  step_ = fate.empty() ? Step::kSend : Step::kLoad;
 }
 
 void FarEnd::abandon() {
   constexpr std::string_view kFate = "not played: the run ended first";
-  if (loaded_) ledger_.lost(kFate);
-  for (; !interrupted && capture_.next(frame_); ++frames_in_) ledger_.lost(kFate);
-}
-
-void FarEnd::follow_time(Time time) {
-  if (frames_in_ == 1 || time < latest_ - kLargestReordering) {
-    capture_ahead_ = time - clock_->now();
-    latest_ = time;
-  } else if (time > latest_) {
-    capture_ahead_ += std::max(time - latest_ - kLongestSilence, 0ns);
-    latest_ = time;
+  if (step_ != Step::kLoad) ledger_.lost(frame_.number, kFate);
+  while (!interrupted && feed_.next(frame_)) {
+    if (!frame_.piece && frame_.pieces > 1) ledger_.split(frame_.number, frame_.pieces);
+    ledger_.lost(frame_.number, kFate);
   }
 }
 
-bool FarEnd::load_next() {
-  while (!interrupted && capture_.next(frame_)) {
-    ++frames_in_;
-    follow_time(frame_.time);
-    const soc::Bytes bytes = frame_.bytes;
-    if (bytes.size() < soc::kEthernetHeaderSize) {
-      ledger_.lost("not played: shorter than an Ethernet header");
-    } else if (bytes.size() > kLongestFrame) {
-      ledger_.lost("not played: too long for Ethernet");
-    } else if (soc::load<MacAddress>(&bytes[soc::kMacAddressSize]) == board_.mac) {
-      ledger_.lost("not played: sent by the board's own address");
-    } else {
-      // A capture that was taken on the sender has its frames before the MAC padded them.
-      if (bytes.size() < padded_.size()) {
-        std::fill(std::ranges::copy(bytes, padded_.begin()).out, padded_.end(), 0);
-        frame_.bytes = padded_;
-      }
-      return true;
+void FarEnd::record_input(soc::Bytes frame, uint64_t number) {
+  if (annotates_) outputs_.transcript->add_input(timeline_.capture_time(now()), frame, number);
+}
+
+void FarEnd::skip(std::string_view fate) {
+  // The recorded host's frames would pass for the board's, and spoil the picture of each flow.
+  if (fate != kOwnFrame) record_input(frame_.bytes, frame_.number);
+  ledger_.lost(frame_.number, fate);
+}
+
+FarEnd::Step FarEnd::examine() {
+  const soc::Bytes bytes = frame_.bytes;
+  if (!frame_.fate.empty() || bytes.size() > kLongestFrame) [[unlikely]] {
+    skip(frame_.fate.empty() ? "not played: too long for Ethernet" : frame_.fate);
+    return Step::kLoad;
+  }
+  const auto from = soc::load<MacAddress>(&bytes[soc::kMacAddressSize]);
+  if (from == board_.mac || frame_.made_up_addresses || !is_untagged_ipv4_icmp(bytes))
+    return examine_closely();
+  learn(soc::load<uint32_t>(&bytes[26]), from);
+  return Step::kSend;
+}
+
+FarEnd::Step FarEnd::examine_closely() {
+  copy_.assign(frame_.bytes.begin(), frame_.bytes.end());
+  // A capture that was taken on the sender has its frames before the MAC padded them.
+  pad(copy_);
+  frame_.bytes = copy_;
+  const Packet packet(copy_);
+
+  const std::optional<IpAddress> sender = sender_of(packet);
+  const bool has_own_ip = sender && board_.has(*sender);
+  is_recorded_hosts_ = frame_.made_up_addresses ? has_own_ip : packet.source_mac() == board_.mac;
+  if (is_recorded_hosts_) {
+    if (has_own_ip && outputs_.comparison) outputs_.comparison->add(Comparison::kRecorded, packet);
+    if (has_own_ip && packet.has_ports()) {
+      learn(packet.destination(), packet.destination_mac());
+      return Step::kImitate;
     }
+    skip(kOwnFrame);
+    return Step::kLoad;
+  }
+  if (sender) learn(*sender, packet.source_mac());
+  if (!packet.is_ip() || !board_.has(packet.destination())) return Step::kSend;
+  if (frame_.made_up_addresses) soc::store(copy_.data(), board_.mac);
+  return packet.has_ports() && conversations_.must_prepare(packet) ? Step::kPrepare : Step::kSend;
+}
+
+bool FarEnd::load_next() {
+  while (!interrupted && feed_.next(frame_)) {
+    if (!frame_.piece && frame_.pieces > 1) ledger_.split(frame_.number, frame_.pieces);
+    timeline_.follow(frame_.time, clock_->now());
+    if ((step_ = examine()) != Step::kLoad) return true;
   }
   return false;
 }
 
 void FarEnd::send_next() {
   if (sending_ != Sending::kNothing) return;
-  if (!answers_.empty()) [[unlikely]] {
-    sending_ = Sending::kAnswer;
-    return wire_->send(soc::Wire::kFar, answers_.front());
+  if (!own_frames_.empty()) [[unlikely]] {
+    sending_ = Sending::kOwn;
+    return wire_->send(soc::Wire::kFar, own_frames_.front());
   }
-  if (!loaded_ && playing_) loaded_ = load_next();
-  if (!loaded_) {
+  if (step_ == Step::kWithTask) return;
+  if (step_ == Step::kLoad && !(playing_ && load_next())) {
     playing_ = false;
-    if (on_end_) std::exchange(on_end_, {})();
+    if (player_) wake_up_process(player_);
     return;
   }
-  const Time due = frame_.time - capture_ahead_;
-  if (due > std::max(clock_->now(), wire_->lane(soc::Wire::kFar).free_at()))
-    return due_->arm_at(due);
-  learn_sender();
+  if (timeline_.due() > std::max(clock_->now(), wire_->lane(soc::Wire::kFar).free_at()))
+    return due_->arm_at(timeline_.due());
+  if (step_ != Step::kSend) {
+    step_ = Step::kWithTask;
+    wake_up_process(player_);
+    return;
+  }
   sending_ = Sending::kCapture;
   wire_->send(soc::Wire::kFar, frame_.bytes);
 }
 
+void FarEnd::send_own(Frame frame) {
+  if (own_frames_.size() < kMostOwnFramesWaiting) own_frames_.push_back(std::move(frame));
+  send_next();
+}
+
 void FarEnd::sent(soc::Refusal refusal) {
-  if (std::exchange(sending_, Sending::kNothing) == Sending::kCapture) [[likely]] {
-    refusal.empty() ? ledger_.taken(frame_.bytes, true) : ledger_.lost(refusal);
-    loaded_ = false;
+  const bool is_own = std::exchange(sending_, Sending::kNothing) == Sending::kOwn;
+  const soc::Bytes bytes = is_own ? own_frames_.front() : frame_.bytes;
+  const uint64_t number = is_own ? 0 : frame_.number;
+  record_input(bytes, number);
+  if (outputs_.wire) outputs_.wire->write(timeline_.capture_time(now()), bytes, Direction::kIn);
+  if (refusal.empty()) [[likely]] {
+    ledger_.taken(number, bytes);
+  } else if (!is_own) {
+    ledger_.lost(number, refusal);
+  }
+  if (is_own) {
+    own_frames_.pop_front();
   } else {
-    if (refusal.empty()) ledger_.taken(answers_.front(), false);
-    answers_.pop_front();
+    step_ = Step::kLoad;
   }
   send_next();
 }
 
-void FarEnd::learn_sender() {
-  const std::optional<Parties> parties = parties_of(frame_.bytes);
-  if (!parties || parties->source_mac[0] & 1) return;
-  if (!last_host_ || last_host_->first != parties->source) {
+void FarEnd::learn(const IpAddress& address, const MacAddress& mac) {
+  if (mac[0] & 1) return;
+  if (!last_host_ || last_host_->first != address) {
     if (newer_hosts_.size() == kHostsInGeneration) older_hosts_ = std::exchange(newer_hosts_, {});
-    last_host_ = &*newer_hosts_.try_emplace(parties->source).first;
+    last_host_ = &*newer_hosts_.try_emplace(address).first;
   }
-  last_host_->second = parties->source_mac;
+  last_host_->second = mac;
 }
 
 soc::Refusal FarEnd::receive(soc::Bytes frame) {
   ++frames_out_;
-  if (output_ && !output_->write({clock_->now() + capture_ahead_, frame})) playing_ = false;
-  if (soc::EtherType{soc::load_be16(&frame[12])} == soc::EtherType::kArp) answer_arp(frame);
+  const Time time = timeline_.capture_time(clock_->now());
+  if (outputs_.transcript && !outputs_.transcript->add_output(time, frame)) playing_ = false;
+  if (outputs_.wire && !outputs_.wire->write(time, frame, Direction::kOut)) playing_ = false;
+  if (frame.size() < soc::kEthernetHeaderSize) return {};
+  if (outputs_.comparison) outputs_.comparison->add(Comparison::kBoard, Packet(frame));
+  if (is_untagged_ipv4_icmp(frame)) return {};
+  if (const std::optional<IpAddress> wanted = address_asked_for(frame)) {
+    const Hosts& hosts = newer_hosts_.contains(*wanted) ? newer_hosts_ : older_hosts_;
+    if (hosts.contains(*wanted) && !board_.has(*wanted))
+      send_own(answer_discovery(frame, hosts.at(*wanted)));
+  } else if (const Packet packet(frame); packet.is(soc::IpProtocol::kTcp)) {
+    conversations_.observe(packet);
+  }
   return {};
-}
-
-void FarEnd::answer_arp(soc::Bytes frame) {
-  const auto request = soc::load<ArpMessage>(&frame[soc::kEthernetHeaderSize]);
-  const uint32_t wanted = request.target_ip;
-  if (!request.is_valid() || !request.is_request() || wanted == board_.ip ||
-      answers_.size() == kMostAnswersWaiting)
-    return;
-  const Hosts& hosts = newer_hosts_.contains(wanted) ? newer_hosts_ : older_hosts_;
-  const auto host = hosts.find(wanted);
-  if (host == hosts.end()) return;
-  ShortFrame& answer = answers_.emplace_back();
-  soc::store(answer.data(), request.sender_mac);
-  soc::store(&answer[soc::kMacAddressSize], host->second);
-  soc::store_be16(&answer[12], static_cast<uint16_t>(soc::EtherType::kArp));
-  soc::store(&answer[soc::kEthernetHeaderSize], request.reply(host->second.data()));
-  send_next();
 }
 
 }  // namespace drydock

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::string_view kDroppedByDriver = "driver: not passed to the stack";
 
+constexpr std::string_view kDelivered = "delivered";
+
 // An IP header and what follows tell packets apart, and are shorter than any padded payload.
 constexpr size_t kFingerprinted = 24;
 
@@ -33,25 +35,46 @@ uint64_t fingerprint(const sk_buff& skb) {
   return fingerprint(soc::Bytes(frame).subspan(soc::find_payload(frame).offset));
 }
 
-}  // namespace
-
-void Ledger::lost(std::string_view fate) {
-  auto found = lost_.find(fate);
-  if (found == lost_.end()) found = lost_.emplace(fate, 0).first;
-  ++found->second;
+std::string_view fate_for(skb_drop_reason reason) {
+  static std::array<std::string, SKB_DROP_REASON_MAX> fates;
+  if (reason == SKB_CONSUMED) return kDelivered;
+  std::string& fate = fates[reason < SKB_DROP_REASON_MAX ? reason : SKB_DROP_REASON_NOT_SPECIFIED];
+  if (fate.empty()) fate = "stack: " + std::string(drop_reason_name(reason));
+  return fate;
 }
 
-void Ledger::taken(soc::Bytes frame, bool counted) {
-  Entry& entry = window_[next_++ % kWindow];
-  if (entry.waiting && entry.counted) [[unlikely]] {
-    --with_driver_;
-    lost(kDroppedByDriver);
+// An sk_buff has room for only part of a frame's number, and 0 means none.
+constexpr uint64_t kIds = U32_MAX;
+
+}  // namespace
+
+void Ledger::lost(uint64_t number, std::string_view fate) {
+  if (const auto split = splits_.find(number); split != splits_.end()) {
+    if (split->second.fate.empty() || split->second.fate == kDelivered) split->second.fate = fate;
+    if (--split->second.left) return;
+    fate = splits_.extract(split).mapped().fate;
   }
-  entry = {fingerprint(frame.subspan(soc::find_payload(frame).offset)), true, counted};
-  with_driver_ += counted;
+  ++fates_[fate];
+  if (on_fate) on_fate(number, fate);
+}
+
+void Ledger::give_up_on(Entry& entry) {
+  if (!std::exchange(entry.waiting, false) || !entry.number) [[likely]]
+    return;
+  --with_driver_;
+  lost(entry.number, kDroppedByDriver);
+}
+
+void Ledger::taken(uint64_t number, soc::Bytes frame) {
+  Entry& entry = window_[next_++ % kWindow];
+  give_up_on(entry);
+  entry = {fingerprint(frame.subspan(soc::find_payload(frame).offset)), number, true};
+  with_driver_ += number != 0;
+  latest_number_ = std::max(latest_number_, number);
 }
 
 u32 Ledger::received(const sk_buff& skb) {
+  if (skb.dev->flags & IFF_LOOPBACK) return 0;
   const uint64_t wanted = fingerprint(skb);
   // Nearly always it is the first that is tried.
   for (uint64_t at = expected_; at < expected_ + kWindow; ++at) {
@@ -59,26 +82,30 @@ u32 Ledger::received(const sk_buff& skb) {
     if (!entry.waiting || entry.fingerprint != wanted) continue;
     entry.waiting = false;
     expected_ = at + 1;
-    with_driver_ -= entry.counted;
-    with_stack_ += entry.counted;
-    return entry.counted ? at % kWindow + 1 : 0;
+    if (!entry.number) return 0;
+    --with_driver_;
+    ++with_stack_;
+    return entry.number % kIds + 1;
   }
   return 0;
 }
 
-void Ledger::ended(u32 /*id*/, skb_drop_reason reason) {
+void Ledger::ended(u32 id, skb_drop_reason reason) {
   --with_stack_;
-  ++ended_[reason < SKB_DROP_REASON_MAX ? reason : SKB_DROP_REASON_NOT_SPECIFIED];
+  if (reason == SKB_CONSUMED && splits_.empty() && !on_fate) [[likely]] {
+    ++delivered_;
+  } else {
+    lost(latest_number_ - (latest_number_ - (id - 1)) % kIds, fate_for(reason));
+  }
 }
 
-std::map<std::string, uint64_t> Ledger::fates() const {
-  std::map<std::string, uint64_t> all(lost_.begin(), lost_.end());
-  all[std::string(kDroppedByDriver)] += with_driver_;
+std::map<std::string, uint64_t> Ledger::close() {
+  for (Entry& entry : window_) give_up_on(entry);
+  fates_[kDelivered] += std::exchange(delivered_, 0);
+  std::map<std::string, uint64_t> all(fates_.begin(), fates_.end());
+  // Pieces are TCP, which the stack never holds, so a frame is in at most one of these.
   all["stack: still held at the end"] = with_stack_;
-  for (size_t reason = 0; reason < ended_.size(); ++reason) {
-    const std::string name(drop_reason_name(static_cast<skb_drop_reason>(reason)));
-    all[reason == SKB_CONSUMED ? "delivered" : "stack: " + name] = ended_[reason];
-  }
+  all["not played: the run ended first"] += splits_.size();
   std::erase_if(all, [](const auto& each) { return each.second == 0; });
   return all;
 }

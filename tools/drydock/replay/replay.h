@@ -1,20 +1,22 @@
 // `drydock replay`: plays a capture into the board's Ethernet port.
 #pragma once
 
-#include <map>
-
 #include "tools/drydock/board/boot.h"
-#include "tools/drydock/replay/identity.h"
+#include "tools/drydock/capture/feed.h"
+#include "tools/drydock/wire/identity.h"
 
 namespace drydock {
 
 struct ReplayOptions {
   BoardOptions board;
-  fs::path capture;
+  FeedOptions capture;
   fs::path output;
+  fs::path pcap;
   fs::path json;
   std::string ip;
   std::string mac;
+  double speed = 1;
+  bool compare = false;
 };
 
 struct ReplayResult {
@@ -22,6 +24,8 @@ struct ReplayResult {
   uint64_t frames_in = 0;
   uint64_t frames_out = 0;
   std::map<std::string, uint64_t> fates;
+  std::map<std::string, uint64_t> adaptations;
+  std::optional<std::vector<std::string>> differences;  // With --compare.
 };
 
 std::string replay_json(const ReplayResult& result);

@@ -4,12 +4,15 @@
 namespace drydock {
 
 std::string replay_json(const ReplayResult& result) {
-  return to_text({{"frames_in", result.frames_in},
-                  {"frames_out", result.frames_out},
-                  {"fates", result.fates},
-                  {"ip", result.identity.ip_text()},
-                  {"mac", result.identity.mac_text()},
-                  {"findings", findings_json(findings())}});
+  Json json({{"frames_in", result.frames_in},
+             {"frames_out", result.frames_out},
+             {"fates", result.fates},
+             {"adaptations", result.adaptations},
+             {"ip", result.identity.addresses[0].text()},
+             {"mac", result.identity.mac_text()},
+             {"findings", findings_json(findings())}});
+  if (result.differences) json["differences"] = *result.differences;
+  return to_text(json);
 }
 
 }  // namespace drydock

@@ -13,10 +13,7 @@ static inline struct netdev_queue *netdev_get_tx_queue(const struct net_device *
 	return &dev->_tx[index];
 }
 
-static inline void netif_tx_stop_queue(struct netdev_queue *queue)
-{
-	set_bit(__QUEUE_STATE_DRV_XOFF, &queue->state);
-}
+void netif_tx_stop_queue(struct netdev_queue *queue);
 
 static inline bool netif_tx_queue_stopped(const struct netdev_queue *queue)
 {

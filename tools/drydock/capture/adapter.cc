@@ -1,0 +1,216 @@
+#include "tools/drydock/capture/adapter.h"
+
+#include <algorithm>
+
+#include "soc/inet_checksum.h"
+#include "tools/drydock/capture/link.h"
+#include "tools/drydock/wire/identity.h"
+
+namespace drydock {
+namespace {
+
+using soc::EtherType;
+using soc::IpProtocol;
+
+constexpr uint8_t kCongestionWindowReduced = 0x80;
+
+bool lacks_addresses(soc::Bytes frame) {
+  return !soc::load<uint64_t>(frame.data()) && !soc::load<uint32_t>(&frame[8]);
+}
+
+bool is_on_loopback(const Packet& packet) {
+  return packet.is_ip() &&
+         (packet.destination().is_loopback() || packet.source() == packet.destination());
+}
+
+MacAddress mac_for(const IpAddress& address) {
+  if (address.is_multicast()) return address.group_mac();
+  if (address == IpAddress(UINT32_MAX)) return kBroadcastMac;
+  MacAddress mac{2, 0};
+  const IpAddress::Words words = address.words();
+  soc::store(&mac[2], address.is_v4() ? words[3] : words[0] ^ words[1] ^ words[2] ^ words[3]);
+  return mac;
+}
+
+void make_up_addresses(Frame& frame) {
+  const Packet packet(frame);
+  const size_t arp_sender = packet.payload.offset + 8;
+  MacAddress source = kStationMac;
+  if (packet.is_ip()) source = mac_for(packet.source());
+  if (packet.payload.type == EtherType::kArp && frame.size() >= arp_sender + source.size())
+    source = soc::load<MacAddress>(&frame[arp_sender]);
+  // The subnet is not known, so a datagram to x.x.x.255 is taken for its broadcast.
+  const bool is_for_all = !packet.is_ip() || (packet.is_ipv4() && packet.is(IpProtocol::kUdp) &&
+                                              packet.destination().bytes()[3] == 0xff);
+  soc::store(frame.data(), is_for_all ? kBroadcastMac : mac_for(packet.destination()));
+  soc::store(&frame[soc::kMacAddressSize], source);
+}
+
+// A sender that leaves segmentation to its hardware may leave the length to it too.
+bool lacks_ip_length(soc::Bytes frame) {
+  const auto [type, offset] = soc::find_payload(frame);
+  return type == EtherType::kIpv4 && frame.size() >= offset + 40 &&
+         frame.size() <= offset + UINT16_MAX && !soc::load<uint16_t>(&frame[offset + 2]) &&
+         IpProtocol{frame[offset + 9]} == IpProtocol::kTcp;
+}
+
+bool lacks_ip_checksum(const Packet& packet) {
+  return packet.is_ipv4() && !soc::load<uint16_t>(&packet.frame[packet.payload.offset + 10]) &&
+         soc::checksum(packet.ip_header(packet.frame));
+}
+
+// For hardware to finish, the field holds the pseudo-header's sum, with or without the length.
+bool lacks_transport_checksum(const Packet& packet) {
+  if (!packet.has_ports()) return false;
+  const auto field = soc::load<uint16_t>(&packet.frame[packet.checksum_field]);
+  const auto is_seed = [&](size_t length) {
+    return !soc::checksum_finish(pseudo_header_sum(packet.source(), packet.destination(),
+                                                   static_cast<uint8_t>(packet.protocol), length) +
+                                 static_cast<uint16_t>(~field));
+  };
+  const bool is_blank = !field && packet.is(IpProtocol::kTcp) && lacks_ip_checksum(packet);
+  return (is_blank || is_seed(packet.message().size()) || is_seed(0)) &&
+         packet.transport_checksum(packet.frame);
+}
+
+bool is_super_frame(const Packet& packet) {
+  return packet.end > packet.payload.offset + kMtu && packet.segment() &&
+         packet.transport - packet.payload.offset + tcp::kLongestHeader < kMtu;
+}
+
+// Most frames need nothing, and are then not copied.
+bool is_as_on_the_wire(const CapturedFrame& frame) {
+  if (frame.link != LinkType::kEthernet || frame.fcs_size || frame.length > frame.bytes.size() ||
+      frame.bytes.size() < soc::kEthernetHeaderSize || lacks_addresses(frame.bytes)) {
+    return false;
+  }
+  // ICMP has no offloads, which spares the commonest load test the full parse.
+  const soc::Bytes bytes = frame.bytes;
+  if (bytes.size() >= 34 && EtherType{soc::load_be16(&bytes[12])} == EtherType::kIpv4 &&
+      IpProtocol{bytes[23]} == IpProtocol::kIcmp && soc::load<uint16_t>(&bytes[24])) {
+    return true;
+  }
+  const Packet packet(bytes);
+  return !lacks_ip_length(bytes) && !lacks_ip_checksum(packet) &&
+         !lacks_transport_checksum(packet) && !is_super_frame(packet);
+}
+
+}  // namespace
+
+Adapted Adapter::adapt(const CapturedFrame& frame) {
+  Adapted adapted{frame.bytes};
+  if (frame.link != LinkType::kEthernet && (verbatim_ || !is_convertible(frame.link))) {
+    adapted.fate = "not played: its link type is not Ethernet";
+  } else if (std::max<size_t>(frame.length, frame.bytes.size()) > kLongestCapturedFrame) {
+    adapted.fate = "not played: too long for Ethernet";
+  } else if (!verbatim_ && !is_as_on_the_wire(frame)) {
+    adapted.bytes = restore_wire_form(frame, adapted);
+  }
+  if (adapted.fate.empty() && adapted.bytes.size() < soc::kEthernetHeaderSize)
+    adapted.fate = "not played: shorter than an Ethernet header";
+  return adapted;
+}
+
+soc::Bytes Adapter::restore_wire_form(const CapturedFrame& frame, Adapted& adapted) {
+  size_t length = std::max<size_t>(frame.length, frame.bytes.size());
+  if (frame.fcs_size && length >= frame.fcs_size) {
+    length -= frame.fcs_size;
+    ++counts_["FCS removed"];
+  }
+  const soc::Bytes kept = frame.bytes.first(std::min(length, frame.bytes.size()));
+  if (frame.link == LinkType::kEthernet) {
+    if (kept.size() < soc::kEthernetHeaderSize) return kept;
+    copy_.assign(kept.begin(), kept.end());
+  } else if (!convert_to_ethernet(frame.link, kept, copy_)) {
+    adapted.fate = "not played: carries nothing for Ethernet";
+    return kept;
+  }
+  copy_.resize(copy_.size() + length - kept.size());
+  if (lacks_ip_length(copy_)) {
+    set_ip_length(copy_);
+    fill_checksums(copy_);
+    ++counts_["IP length filled in"];
+  }
+  if (length > kept.size()) {
+    // The checksum covered bytes that are gone.
+    fill_checksums(copy_);
+    ++counts_["padded, having been cut by the snapshot length"];
+  }
+  complete_checksums();
+  if (lacks_addresses(copy_)) {
+    move_off_loopback();
+    make_up_addresses(copy_);
+    adapted.made_up_addresses = true;
+    ++counts_["given an Ethernet header"];
+  }
+  if (const Packet packet(copy_); is_super_frame(packet)) {
+    adapted.pieces = (packet.segment()->payload.size() - 1) / segment_size(packet) + 1;
+    ++counts_["cut to the MTU"];
+  }
+  return copy_;
+}
+
+void Adapter::complete_checksums() {
+  const Packet packet(copy_);
+  if (lacks_transport_checksum(packet)) {
+    fill_checksums(copy_);
+  } else if (lacks_ip_checksum(packet)) {
+    fill_ip_checksum(copy_, packet);
+  } else {
+    return;
+  }
+  ++counts_["offloaded checksum completed"];
+}
+
+// Both ends of a loopback conversation have one address, which no wire could carry.
+void Adapter::move_off_loopback() {
+  const Packet packet(copy_);
+  if (!is_on_loopback(packet)) return;
+  const bool was_right = !packet.checksum_field || packet.checksums_are_right();
+  std::array ends =
+      packet.is_ipv4() ? std::array{kStationIp, kDefaultIp} : std::array{kStationIp6, kDefaultIp6};
+  if (!is_to_server(packet)) std::swap(ends[0], ends[1]);
+  uint8_t* field = copy_.data() + (packet.addresses(copy_).data() - copy_.data());
+  for (const IpAddress& end : ends) field = std::ranges::copy(end.bytes(), field).out;
+  was_right ? fill_checksums(copy_) : fill_ip_checksum(copy_, packet);
+  ++counts_["moved from loopback to the default addresses"];
+}
+
+// The client is the one that sends a SYN or, failing that, the one with the higher port.
+bool Adapter::is_to_server(const Packet& packet) {
+  if (!packet.has_ports()) return !packet.is_icmp() || packet.is_echo_request();
+  const uint16_t from = packet.flow().local.port;
+  const uint16_t to = packet.flow().remote.port;
+  if (const auto segment = packet.segment(); segment && segment->opens()) {
+    loopback_clients_[from] = true;
+    loopback_clients_[to] = false;
+  }
+  return loopback_clients_[from] != loopback_clients_[to] ? loopback_clients_[from] : from > to;
+}
+
+size_t Adapter::segment_size(const Packet& packet) const {
+  return kMtu - (packet.segment()->payload.data() - &copy_[packet.payload.offset]);
+}
+
+soc::Bytes Adapter::piece(size_t index) {
+  const Packet whole(copy_);
+  const tcp::Segment segment = *whole.segment();
+  const size_t start = index * segment_size(whole);
+  const size_t size = std::min(segment_size(whole), segment.payload.size() - start);
+  piece_.assign(whole.frame.data(), segment.payload.data());
+  piece_.insert(piece_.end(), &segment.payload[start], &segment.payload[start] + size);
+  set_ip_length(piece_);
+  if (whole.is_ipv4()) {
+    uint8_t* id = &piece_[whole.payload.offset + 4];
+    soc::store_be16(id, soc::load_be16(id) + index);
+  }
+  soc::store_be32(&piece_[whole.transport + 4], (segment.sequence + start).value);
+  uint8_t& flags = piece_[whole.transport + 13];
+  if (index) flags &= ~kCongestionWindowReduced;
+  if (start + size < segment.payload.size()) flags &= ~(tcp::kFin | tcp::kPsh);
+  // Receive offload merges only segments that it has checked, and leaves the field stale.
+  fill_checksums(piece_);
+  return piece_;
+}
+
+}  // namespace drydock

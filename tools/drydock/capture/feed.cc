@@ -1,0 +1,116 @@
+#include "tools/drydock/capture/feed.h"
+
+#include <fmt/core.h>
+#include <pcap/pcap.h>
+
+#include "soc/error.h"
+#include "tools/drydock/capture/link.h"
+
+namespace drydock {
+namespace {
+
+constexpr size_t kMostFramesHeld = 2000;
+constexpr size_t kMostBytesHeld = 2 << 20;
+
+std::shared_ptr<bpf_program> compile_filter(const std::string& text) {
+  const std::unique_ptr<pcap_t, void (*)(pcap_t*)> pcap(
+      pcap_open_dead(DLT_EN10MB, kLongestCapturedFrame), pcap_close);
+  const std::shared_ptr<bpf_program> program(new bpf_program{}, [](bpf_program* compiled) {
+    pcap_freecode(compiled);
+    delete compiled;
+  });
+  if (pcap_compile(pcap.get(), program.get(), text.c_str(), 1, PCAP_NETMASK_UNKNOWN))
+    throw InputError(fmt::format("--filter {}: {}", text, pcap_geterr(pcap.get())));
+  return program;
+}
+
+bool matches(const bpf_program& filter, soc::Bytes frame) {
+  const auto size = static_cast<uint32_t>(frame.size());
+  const pcap_pkthdr header{{}, size, size};
+  return pcap_offline_filter(&filter, &header, frame.data());
+}
+
+}  // namespace
+
+Feed::Feed(const FeedOptions& options)
+    : options_(options), reader_(options.path), adapter_(options.verbatim) {
+  if (!options.loops) throw InputError("--loop 0: expected a whole number from 1 up");
+  if (options.loops > 1 && !fs::is_regular_file(options.path))
+    throw InputError("--loop needs a file that can be read again, not a pipe");
+  if (!options.filter.empty()) filter_ = compile_filter(options.filter);
+  while (!has_usable_link_) {
+    if (held_.size() == kMostFramesHeld || held_bytes_ >= kMostBytesHeld) return;
+    if (!hold_another()) break;
+  }
+  if (!has_usable_link_ && frames_read()) throw InputError(damage());
+}
+
+std::string Feed::damage() const {
+  if (has_usable_link_ || !frames_read()) return damage_;
+  return fmt::format("{}: the link type is {}, {}", options_.path.string(), link_name(last_link_),
+                     options_.verbatim ? "and --verbatim plays only Ethernet"
+                                       : "which cannot be converted to Ethernet");
+}
+
+bool Feed::read_captured(CapturedFrame& frame) {
+  while (reader_ && !reader_->next(frame)) {
+    damage_ = reader_->damage();
+    reader_.reset();
+    if (!damage_.empty() || !frames_read() || !--options_.loops) break;
+    try {
+      reader_.emplace(options_.path);
+    } catch (const InputError& error) {
+      damage_ = error.what();
+    }
+  }
+  return reader_.has_value();
+}
+
+bool Feed::read() {
+  if (++last_.piece >= last_.pieces) [[likely]] {
+    CapturedFrame frame{};
+    if (!read_captured(frame)) return false;
+    if (!has_usable_link_) [[unlikely]] {
+      last_link_ = frame.link;
+      has_usable_link_ =
+          options_.verbatim ? frame.link == LinkType::kEthernet : is_convertible(frame.link);
+    }
+    last_ = {adapter_.adapt(frame), frame.time, last_.number + 1};
+    if (filter_ && last_.fate.empty() && !matches(*filter_, last_.bytes)) {
+      last_.fate = "not played: filtered out";
+      last_.pieces = 1;
+    }
+  }
+  if (last_.pieces > 1) last_.bytes = adapter_.piece(last_.piece);
+  return true;
+}
+
+bool Feed::hold_another() {
+  if (held_.size() >= kMostFramesHeld || held_bytes_ >= kMostBytesHeld || !read()) return false;
+  Held& held = held_.emplace_back(Held{last_, {last_.bytes.begin(), last_.bytes.end()}});
+  held.frame.bytes = held.bytes;
+  held_bytes_ += held.bytes.size();
+  return true;
+}
+
+bool Feed::next(InputFrame& frame) {
+  if (held_.empty()) [[likely]] {
+    if (!read()) return false;
+    frame = last_;
+    return true;
+  }
+  frame = held_.front().frame;
+  given_ = std::move(held_.front().bytes);
+  held_bytes_ -= given_.size();
+  held_.pop_front();
+  if (peeked_) --peeked_;
+  return true;
+}
+
+bool Feed::peek(InputFrame& frame) {
+  if (peeked_ == held_.size() && !hold_another()) return false;
+  frame = held_[peeked_++].frame;
+  return true;
+}
+
+}  // namespace drydock
