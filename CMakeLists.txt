@@ -15,6 +15,7 @@ include(cmake/headers_version.cmake)
 # Each layer may use only those before it.
 drydock_layer(soc soc LIBRARIES fdt PkgConfig::deflate spdlog::spdlog)
 drydock_layer(kernel kernel LIBRARIES Boost::context PkgConfig::dw SOURCES ${DRYDOCK_HEADERS_VERSION})
+drydock_layer(fs fs)
 drydock_layer(frameworks drivers/frameworks)
 drydock_layer(net net)
 drydock_layer(tools tools/drydock LIBRARIES PkgConfig::pcap ZLIB::ZLIB PkgConfig::xxhash

@@ -5,7 +5,7 @@ add_library(drydock_options INTERFACE)
 target_compile_options(drydock_options INTERFACE
   "SHELL:-iquote \"${PROJECT_SOURCE_DIR}\"" "SHELL:-iquote \"${PROJECT_SOURCE_DIR}/kernel/include\""
   -Wall -Wextra -Wshadow=local -Wmissing-declarations -Wno-missing-field-initializers -Wno-unused-parameter
-  -fno-strict-aliasing -fno-plt)
+  -fno-omit-frame-pointer -momit-leaf-frame-pointer -fno-strict-aliasing -fno-plt)
 
 set(DRYDOCK_LAYERS)
 

@@ -25,10 +25,26 @@ Severity severity_of(char level) {
                         : Severity::kInfo;
 }
 
+void end_line() {
+  constexpr size_t kLinesKept = 16384;
+  if (log_buffer().size() == kLinesKept) log_buffer().pop_front();
+  soc::log(open_severity, now(),
+           log_buffer().emplace_back(LogLine{now(), std::exchange(open_line, {})}).text);
+}
+
 }  // namespace
 
+std::deque<LogLine>& log_buffer() {
+  static std::deque<LogLine> lines;
+  return lines;
+}
+
+void set_console_level(int level) {
+  soc::set_log_threshold(severity_of(static_cast<char>('0' + std::clamp(level, 1, 8) - 1)));
+}
+
 void flush_printk() {
-  if (!open_line.empty()) soc::log(open_severity, now(), std::exchange(open_line, {}));
+  if (!open_line.empty()) end_line();
 }
 
 int vprintk(const char* fmt, va_list args) {
@@ -47,7 +63,7 @@ int vprintk(const char* fmt, va_list args) {
   if (!continues || open_line.empty()) open_severity = severity;
   for (const char character : text) {
     if (character == '\n') {
-      soc::log(open_severity, now(), std::exchange(open_line, {}));
+      end_line();
     } else {
       open_line += character;
     }

@@ -1,5 +1,6 @@
 // Pairing devices with drivers: match, probe, deferred probe and remove.
 #include "kernel/core/entries.h"
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/model.h"
 #include "kernel/sched/scheduler.h"
@@ -65,8 +66,10 @@ bool try_driver(device& dev, device_driver& driver) {
   if (!error) return false;
   if (error > 0) {
     dev.driver = &driver;
+    notify(event::SetUpBegins{&dev});
     error = call_probe(dev, driver);
     if (!error) {
+      notify(event::SetUpEnded{&dev, event::SetUpEnded::kProbe, 0});
       note_bound(dev);
       pm_request_idle(&dev);
       return true;
@@ -75,6 +78,7 @@ bool try_driver(device& dev, device_driver& driver) {
       dev_err(&dev, "probe with driver %s failed with error %d\n", driver.name, error);
     }
     clean_up_after_driver(dev);
+    notify(event::SetUpEnded{&dev, event::SetUpEnded::kProbe, error});
   }
   if (error == -EPROBE_DEFER) {
     defer(dev);
@@ -149,6 +153,7 @@ void device_release_driver(device* dev) {
   }
   clean_up_after_driver(*dev);
   list_del_init(&dev->driver_node);
+  notify(event::Unbound{dev});
 }
 
 device_driver* driver_find(const char* name, const bus_type* bus) {
@@ -171,10 +176,12 @@ int driver_register(device_driver* drv) {
     pr_err("a driver named '%s' is registered already\n", drv->name);
     return -EBUSY;
   }
+  if (should_fail("a registration")) return -ENOMEM;
   drv->kobj = kobject_create_and_add(drv->name, bus->drivers_kobj);
   if (!drv->kobj) return -ENOMEM;
   INIT_LIST_HEAD(&drv->devices);
   list_add_tail(&drv->bus_node, &bus->drivers);
+  notify(event::Acquired{event::Acquired::kRegistration, drv, "a registered driver"});
   return driver_attach(drv);
 }
 
@@ -188,6 +195,7 @@ void driver_unregister(device_driver* drv) {
     put_device(dev);
   }
   kobject_put(std::exchange(drv->kobj, nullptr));
+  notify(event::Released{drv});
 }
 
 void take_over_devices(const module* owner, bool (*displaceable)(const module*)) {

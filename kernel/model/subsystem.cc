@@ -3,6 +3,7 @@
 #include <list>
 
 #include "kernel/core/entries.h"
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/model.h"
 #include "linux/slab.h"
@@ -24,8 +25,10 @@ class Registry {
     might_sleep();
     kobject* directory = find_child(nullptr, directory_);
     if (find_child(directory, owner->name)) return -EEXIST;
-    kobject* kobj = kobject_create_and_add(owner->name, directory);
+    kobject* kobj =
+        should_fail("a registration") ? nullptr : kobject_create_and_add(owner->name, directory);
     if (!kobj) return -ENOMEM;
+    notify(event::Acquired{event::Acquired::kRegistration, owner, "a registered bus or class"});
     Member& added = members_.emplace_back();
     added.owner = owner;
     added.state.kobj = kobj;
@@ -43,6 +46,7 @@ class Registry {
     kobject_put(state->drivers_kobj);
     kobject_del(state->kobj);
     kobject_put(state->kobj);
+    notify(event::Released{owner});
     members_.remove_if([owner](const Member& each) { return each.owner == owner; });
   }
 

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "kernel/core/events.h"
 #include "kernel/model/model.h"
+#include "linux/mm.h"
 
 namespace drydock {
 namespace {
@@ -67,6 +69,7 @@ int map(LoadedModule& loading) {
 
 void discard(const LoadedModule& gone) {
   free_parameters(*gone.self);
+  notify(event::ModuleUnloading{gone.self});
   std::ranges::for_each(gone.uses, module_put);
   dlclose(gone.handle);
   modules.remove_if([address = &gone](const LoadedModule& each) { return &each == address; });
@@ -86,6 +89,7 @@ int load_module(ModuleFile file, const std::vector<std::string>& parameters) {
   std::ranges::for_each(loaded.uses, __module_get);
   module& self = *loaded.self;
   self.state = MODULE_STATE_COMING;
+  notify(event::ModuleLoading{&self});
   int error = set_parameters(self, parameters);
   if (!error && self.init) error = std::min(self.init(), 0);
   if (error) {
@@ -125,6 +129,20 @@ const LoadedModule* module_containing(const void* address) {
   const auto found = std::ranges::find(modules, reinterpret_cast<uintptr_t>(object.dlfo_map_start),
                                        &LoadedModule::base);
   return found == modules.end() ? nullptr : &*found;
+}
+
+size_t size_of(const LoadedModule& loaded) {
+  dl_find_object object{};
+  _dl_find_object(loaded.self, &object);
+  return PAGE_ALIGN(reinterpret_cast<uintptr_t>(object.dlfo_map_end) - loaded.base);
+}
+
+std::vector<std::string> users_of(const LoadedModule& loaded) {
+  std::vector<std::string> names;
+  for (const LoadedModule& each : modules) {
+    if (std::ranges::count(each.uses, loaded.self)) names.insert(names.begin(), each.self->name);
+  }
+  return names;
 }
 
 std::optional<std::string> symbol_text(const void* address, bool offset) {

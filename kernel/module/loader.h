@@ -27,6 +27,10 @@ const std::list<LoadedModule>& loaded_modules();
 const LoadedModule* find_module(std::string_view name);
 const LoadedModule* module_containing(const void* address);
 
+// The bytes that it occupies, and the names of the modules that use its exports.
+size_t size_of(const LoadedModule& loaded);
+std::vector<std::string> users_of(const LoadedModule& loaded);
+
 // "name [module]", or with `offset` "name+0x10/0x40 [module]".
 std::optional<std::string> symbol_text(const void* address, bool offset);
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/completion.h"
@@ -26,9 +27,12 @@ task_struct* kthread_create(int (*function)(void*), void* data, const char* name
   task_struct* task = create_task(FORMAT_ARGUMENTS(name), [function, data] {
     Kthread& self = kthreads.at(cpu.current);
     if (!self.should_stop) self.result = function(data);
+    notify(event::Released{cpu.current});
     complete_all(&self.exited);
   });
   if (!task) return error_pointer(-ENOMEM);
+  notify(event::Acquired{event::Acquired::kThread, task, "a thread", nullptr,
+                         reinterpret_cast<const void*>(function)});
   init_completion(&kthreads[get_task_struct(task)].exited);
   return task;
 }

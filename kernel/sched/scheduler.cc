@@ -14,6 +14,10 @@ task_struct init_task = {
     .usage = REFCOUNT_INIT(1),
     .tasks = LIST_HEAD_INIT(init_task.tasks),
     .run_node = LIST_HEAD_INIT(init_task.run_node),
+    .flags = PF_KTHREAD,
+    .parent = &init_task,
+    .real_parent = &init_task,
+    .children = LIST_HEAD_INIT(init_task.children),
 };
 
 namespace {
@@ -100,7 +104,11 @@ task_struct* create_task(std::string_view name, std::function<void()> body) {
   auto* task = new task_struct{
       .__state = TASK_IDLE, .prio = DEFAULT_PRIO, .pid = ++last_pid, .usage = REFCOUNT_INIT(1)};
   name.copy(task->comm, TASK_COMM_LEN - 1);
-  INIT_LIST_HEAD(&task->run_node);
+  task->flags = PF_KTHREAD;
+  task->tgid = task->pid;
+  task->parent = task->real_parent = &init_task;
+  task->ignored_signals = ~0UL;
+  for (list_head* list : {&task->run_node, &task->children, &task->sibling}) INIT_LIST_HEAD(list);
   list_add_tail(&task->tasks, &init_task.tasks);
   task->thread = new thread_struct([task, body = std::move(body)] {
     task->thread->awake_since = now();
@@ -138,6 +146,7 @@ void schedule() {
   check_can_sleep("sleeps");
   if (cpu.preempt_count & (HARDIRQ_MASK | SOFTIRQ_OFFSET)) halt();
   task_struct& task = *cpu.current;
+  if (signal_pending_state(task.__state, &task)) task.__state = TASK_RUNNING;
   if (task.__state == TASK_RUNNING) enqueue(task);
   task.thread->asleep_since = now();
   leave_cpu();

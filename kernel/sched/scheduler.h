@@ -33,6 +33,15 @@ void wait_until(wait_queue_head_t& queue, Condition done, int state = TASK_UNINT
   finish_wait(&queue, &waiter);
 }
 
+// The same, but a signal ends the wait. Gives 0 or -ERESTARTSYS.
+template <class Condition>
+[[nodiscard]] int wait_interruptibly(wait_queue_head_t& queue, Condition done) {
+  bool met = false;
+  wait_until(
+      queue, [&] { return (met = done()) || signal_pending(cpu.current); }, TASK_INTERRUPTIBLE);
+  return met ? 0 : -ERESTARTSYS;
+}
+
 class MutexLock {
  public:
   explicit MutexLock(mutex& lock) : lock_(lock) { mutex_lock(&lock_); }

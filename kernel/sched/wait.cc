@@ -10,12 +10,12 @@ constexpr unsigned kCompletedForAll = UINT_MAX;
 long wait_for(completion& event, long timeout, int state) {
   might_sleep();
   DEFINE_WAIT(waiter);
-  while (!event.done && timeout) {
+  while (!event.done && timeout && !signal_pending_state(state, cpu.current)) {
     prepare_to_wait_exclusive(&event.wait, &waiter, state);
     timeout = schedule_timeout(timeout);
   }
   finish_wait(&event.wait, &waiter);
-  if (!try_wait_for_completion(&event)) return 0;
+  if (!try_wait_for_completion(&event)) return timeout ? -ERESTARTSYS : 0;
   return timeout ? timeout : 1;
 }
 
@@ -102,6 +102,10 @@ void wait_for_completion(completion* completion) {
 int wait_for_completion_interruptible(completion* completion) {
   const long left = wait_for(*completion, MAX_SCHEDULE_TIMEOUT, TASK_INTERRUPTIBLE);
   return left < 0 ? static_cast<int>(left) : 0;
+}
+
+int wait_for_completion_killable(completion* completion) {
+  return wait_for(*completion, MAX_SCHEDULE_TIMEOUT, TASK_KILLABLE) < 0 ? -ERESTARTSYS : 0;
 }
 
 unsigned long wait_for_completion_timeout(completion* completion, unsigned long timeout) {

@@ -53,7 +53,7 @@ void sleep_for(Time span, unsigned state) {
   const Time deadline = now() + span;
   do {
     set_current_state(state);
-  } while (!schedule_until(deadline));
+  } while (!schedule_until(deadline) && !signal_pending_state(state, cpu.current));
 }
 
 long schedule_timeout(long timeout) {
@@ -84,6 +84,11 @@ long schedule_timeout_uninterruptible(long timeout) {
   return schedule_timeout(timeout);
 }
 
+long schedule_timeout_killable(long timeout) {
+  set_current_state(TASK_KILLABLE);
+  return schedule_timeout(timeout);
+}
+
 // The present jiffy is partly over, so one more makes sure of the whole time.
 void msleep(unsigned ms) {
   for (long left = static_cast<long>(msecs_to_jiffies(ms)) + 1; left;) {
@@ -93,7 +98,7 @@ void msleep(unsigned ms) {
 
 unsigned long msleep_interruptible(unsigned ms) {
   long left = static_cast<long>(msecs_to_jiffies(ms)) + 1;
-  while (left) left = schedule_timeout_interruptible(left);
+  while (left && !signal_pending(cpu.current)) left = schedule_timeout_interruptible(left);
   return jiffies_to_msecs(left);
 }
 

@@ -22,7 +22,9 @@ void complete(struct completion *completion);
 void complete_all(struct completion *completion);
 
 void wait_for_completion(struct completion *completion);
+/* These two give 0, or -ERESTARTSYS if a signal came first. */
 int wait_for_completion_interruptible(struct completion *completion);
+int wait_for_completion_killable(struct completion *completion);
 /* These give 0 on timeout, or else the jiffies left, at least 1. */
 unsigned long wait_for_completion_timeout(struct completion *completion, unsigned long timeout);
 long wait_for_completion_interruptible_timeout(struct completion *completion,

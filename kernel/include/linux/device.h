@@ -6,8 +6,10 @@
 #pragma once
 
 #include "linux/dev_printk.h"
+#include "device/attributes.h"
 #include "device/devres.h"
 #include "linux/err.h"
+#include "linux/kdev_t.h"
 #include "linux/kobject.h"
 #include "linux/module.h"
 #include "linux/mutex.h"
@@ -29,6 +31,7 @@ struct bus_type {
 	void (*remove)(struct device *dev);
 	void (*shutdown)(struct device *dev);
 	const struct dev_pm_ops *pm;
+	const struct attribute_group **bus_groups, **dev_groups, **drv_groups;
 };
 
 enum probe_type { PROBE_DEFAULT_STRATEGY, PROBE_PREFER_ASYNCHRONOUS, PROBE_FORCE_SYNCHRONOUS };
@@ -46,6 +49,9 @@ struct device_driver {
 	void (*shutdown)(struct device *dev);
 	const struct dev_pm_ops *pm;
 
+	const struct attribute_group **groups;
+	const struct attribute_group **dev_groups; /* For each device, while it is bound. */
+
 	struct kobject *kobj; /* Set while it is registered. */
 	struct list_head bus_node;
 	struct list_head devices; /* Those that it is bound to. */
@@ -55,6 +61,9 @@ struct KEYWORD(class) {
 	const char *name;
 	void (*class_release)(const struct KEYWORD(class) * cls);
 	void (*dev_release)(struct device *dev);
+	const struct attribute_group **class_groups, **dev_groups;
+	/* May set the mode of a device's node, and give its path under /dev, to kfree(). */
+	char *(*devnode)(const struct device *dev, umode_t *mode);
 	const struct dev_pm_ops *pm;
 };
 
@@ -62,6 +71,7 @@ struct device_type {
 	const char *name;
 	void (*release)(struct device *dev);
 	const struct dev_pm_ops *pm;
+	const struct attribute_group **groups;
 };
 
 struct device {
@@ -82,6 +92,7 @@ struct device {
 	u64 coherent_dma_mask;
 	dev_t devt;
 	u32 id;
+	const struct attribute_group **groups;
 	/* Frees the struct that embeds the device. Its type or class may supply this. */
 	void (*release)(struct device *dev);
 
@@ -172,6 +183,11 @@ void class_destroy(const struct KEYWORD(class) * cls);
 __printf(5, 6) struct device *device_create(const struct KEYWORD(class) * cls,
 					    struct device *parent, dev_t devt, void *drvdata,
 					    const char *name, ...);
+__printf(6, 7) struct device *device_create_with_groups(const struct KEYWORD(class) * cls,
+							struct device *parent, dev_t devt,
+							void *drvdata,
+							const struct attribute_group **groups,
+							const char *name, ...);
 void device_destroy(const struct KEYWORD(class) * cls, dev_t devt);
 
 /* Walks, in order of registration and after @start, until @visit returns nonzero. They return that.

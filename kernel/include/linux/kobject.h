@@ -4,6 +4,7 @@
 #include "linux/kref.h"
 #include "linux/list.h"
 #include "linux/printk.h"
+#include "linux/sysfs.h"
 
 API_BEGIN
 struct kobject;
@@ -12,7 +13,35 @@ struct kset;
 struct kobj_type {
 	/* Frees the struct that embeds the kobject, once its last reference has gone. */
 	void (*release)(struct kobject *kobj);
+	const struct sysfs_ops *sysfs_ops;
+	const struct attribute_group **default_groups;
 };
+
+/* The attribute of a bare kobject, or of one whose type has kobj_sysfs_ops. */
+struct kobj_attribute {
+	struct attribute attr;
+	ssize_t (*show)(struct kobject *kobj, struct kobj_attribute *attr, char *buf);
+	ssize_t (*store)(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
+			 size_t count);
+};
+
+extern const struct sysfs_ops kobj_sysfs_ops;
+extern struct kobject *kernel_kobj; /* /sys/kernel */
+
+enum kobject_action {
+	KOBJ_ADD,
+	KOBJ_REMOVE,
+	KOBJ_CHANGE,
+	KOBJ_MOVE,
+	KOBJ_ONLINE,
+	KOBJ_OFFLINE,
+	KOBJ_BIND,
+	KOBJ_UNBIND
+};
+
+/* No program listens, so an event is only counted, in /sys/kernel/uevent_seqnum. -EINVAL if the
+ * kobject has no kset above it. */
+int kobject_uevent(struct kobject *kobj, enum kobject_action action);
 
 struct kobject {
 	const char *name;
@@ -20,6 +49,7 @@ struct kobject {
 	struct kobject *parent;
 	struct kset *kset;
 	const struct kobj_type *ktype;
+	struct kernfs_node *sd; /* Its directory in sysfs. */
 	struct kref kref;
 	unsigned int state_initialized : 1;
 	unsigned int state_in_sysfs : 1;

@@ -4,6 +4,7 @@
 #include "linux/gfp.h"
 #include "linux/kernel.h"
 #include "linux/list.h"
+#include "linux/mm_types.h"
 #include "linux/refcount.h"
 
 #define PAGE_SHIFT		12
@@ -20,7 +21,7 @@
 #define VMEMMAP_START	 ((unsigned long)0x400200000000ULL)
 
 API_BEGIN
-enum pageflags { PG_buddy, PG_slab, PG_head };
+enum pageflags { PG_buddy, PG_slab, PG_head, PG_locked, PG_uptodate, PG_dirty, PG_reserved };
 
 struct page {
 	struct list_head lru; /* For whoever owns the page. */
@@ -33,6 +34,10 @@ struct page {
 			struct kmem_cache *slab_cache;
 			void *freelist;
 			unsigned int inuse;
+		};
+		struct { /* A page of a file, and its number in that file. */
+			struct address_space *mapping;
+			unsigned long index;
 		};
 		struct { /* A page of a page pool. */
 			unsigned long pp_magic;
@@ -105,4 +110,8 @@ static inline void get_page(struct page *page) { atomic_inc(&compound_head(page)
 void put_page(struct page *page);
 
 unsigned long nr_free_pages(void);
+
+static inline void SetPageReserved(struct page *page) { page->flags |= BIT(PG_reserved); }
+static inline void ClearPageReserved(struct page *page) { page->flags &= ~BIT(PG_reserved); }
+#define PAGE_ALIGNED(address) (offset_in_page(address) == 0)
 API_END

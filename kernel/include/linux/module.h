@@ -82,3 +82,13 @@ extern struct module __this_module;
 #define MODULE_DEVICE_TABLE(bus, table)                            \
 	extern typeof(table) __mod_##bus##__##table##_device_table \
 		__attribute__((__alias__(#table)))
+
+/* Linux's own header brings these in, and drivers rely on that. */
+#ifndef __cplusplus
+#include "linux/completion.h"
+#include "linux/hrtimer.h"
+#include "linux/kobject.h"
+#include "linux/mutex.h"
+#include "linux/slab.h"
+#include "linux/workqueue.h"
+#endif

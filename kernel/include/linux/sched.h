@@ -11,8 +11,13 @@
 #define TASK_UNINTERRUPTIBLE 0x2
 #define TASK_NORMAL	     (TASK_INTERRUPTIBLE | TASK_UNINTERRUPTIBLE)
 #define TASK_DEAD	     0x80
+#define TASK_WAKEKILL	     0x100
+#define TASK_KILLABLE	     (TASK_WAKEKILL | TASK_UNINTERRUPTIBLE)
 #define TASK_NOLOAD	     0x400
 #define TASK_IDLE (TASK_UNINTERRUPTIBLE | TASK_NOLOAD) /* Waiting for work, not for a result. */
+
+#define EXIT_ZOMBIE 0x20 /* It has ended, and its parent has not yet waited for it. */
+#define PF_KTHREAD  0x00200000
 
 #define TASK_COMM_LEN	     16
 #define MAX_RT_PRIO	     100
@@ -29,7 +34,41 @@ struct task_struct {
 	struct list_head tasks;	      /* Every live task, from init_task. */
 	struct list_head run_node;    /* On the run queue while waiting for the CPU. */
 	struct thread_struct *thread; /* Its stack and saved registers. */
+
+	unsigned int flags;
+	pid_t tgid;
+	int exit_state;
+	int exit_code;
+	struct task_struct *parent, *real_parent;
+	struct list_head children; /* The processes that it has yet to wait for. */
+	struct list_head sibling;
+	unsigned long pending_signals; /* Bit N - 1 is signal N. */
+	unsigned long ignored_signals;
+	struct mm_struct *mm; /* These three are NULL in a kernel thread. */
+	struct files_struct *files;
+	struct fs_struct *fs;
 };
+
+static inline pid_t task_pid_nr(const struct task_struct *task) { return task->pid; }
+static inline pid_t task_tgid_nr(const struct task_struct *task) { return task->tgid; }
+static inline int signal_pending(const struct task_struct *task) { return !!task->pending_signals; }
+
+/* There are no handlers, so every signal that reaches a process will end it. */
+static inline int fatal_signal_pending(const struct task_struct *task)
+{
+	return task->pending_signals & (task->flags & PF_KTHREAD ? BIT(8) : ~0UL) ? 1 : 0;
+}
+
+/* Whether a signal keeps the task from sleeping in this state. */
+static inline int signal_pending_state(unsigned int state, const struct task_struct *task)
+{
+	if (state & TASK_INTERRUPTIBLE)
+		return signal_pending(task);
+	return state & TASK_WAKEKILL ? fatal_signal_pending(task) : 0;
+}
+
+/* The letter that ps shows. */
+char task_state_to_char(const struct task_struct *task);
 
 /* The idle task, which has pid 0. */
 extern struct task_struct init_task;
@@ -55,6 +94,7 @@ void schedule(void);
 long schedule_timeout(long timeout);
 long schedule_timeout_interruptible(long timeout);
 long schedule_timeout_uninterruptible(long timeout);
+long schedule_timeout_killable(long timeout);
 
 /* Returns 1 if the task was asleep. Any context. */
 int wake_up_process(struct task_struct *task);

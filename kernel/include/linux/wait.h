@@ -1,6 +1,7 @@
 /* Wait queues: sleep until a condition holds. Whoever makes it hold calls wake_up(). */
 #pragma once
 
+#include "linux/errno.h"
 #include "linux/sched.h"
 #include "linux/spinlock.h"
 
@@ -58,21 +59,34 @@ API_END
 #define wake_up_interruptible(queue)	 __wake_up(queue, TASK_INTERRUPTIBLE, 1, NULL)
 #define wake_up_interruptible_all(queue) __wake_up(queue, TASK_INTERRUPTIBLE, 0, NULL)
 
-/* Gives 0 if time ran out with the condition false, or else the jiffies left, at least 1. */
-#define __wait_event(queue, condition, state, timeout)               \
-	({                                                           \
-		DEFINE_WAIT(__waiter);                               \
-		long __left = (timeout);                             \
-		bool __met;                                          \
-		might_sleep();                                       \
-		while (!(__met = (condition)) && __left) {           \
-			prepare_to_wait(&(queue), &__waiter, state); \
-			if ((__met = (condition)))                   \
-				break;                               \
-			__left = schedule_timeout(__left);           \
-		}                                                    \
-		finish_wait(&(queue), &__waiter);                    \
-		__met && !__left ? 1 : __left;                       \
+#define wake_up_interruptible_sync  wake_up_interruptible
+#define wake_up_poll(queue, events) __wake_up(queue, TASK_NORMAL, 1, (void *)(long)(events))
+#define wake_up_interruptible_poll(queue, events) \
+	__wake_up(queue, TASK_INTERRUPTIBLE, 1, (void *)(long)(events))
+#define wq_has_sleeper waitqueue_active
+
+/*
+ * Gives 0 if time ran out with the condition false, -ERESTARTSYS if a signal came first, or else
+ * the jiffies left, at least 1.
+ */
+#define __wait_event(queue, condition, state, timeout)                    \
+	({                                                                \
+		DEFINE_WAIT(__waiter);                                    \
+		long __left = (timeout);                                  \
+		bool __met;                                               \
+		might_sleep();                                            \
+		while (!(__met = (condition)) && __left) {                \
+			prepare_to_wait(&(queue), &__waiter, state);      \
+			if ((__met = (condition)))                        \
+				break;                                    \
+			if (signal_pending_state(state, get_current())) { \
+				__left = -ERESTARTSYS;                    \
+				break;                                    \
+			}                                                 \
+			__left = schedule_timeout(__left);                \
+		}                                                         \
+		finish_wait(&(queue), &__waiter);                         \
+		__met && !__left ? 1 : __left;                            \
 	})
 
 #define wait_event_timeout(queue, condition, timeout) \
@@ -82,7 +96,8 @@ API_END
 #define wait_event_idle(queue, condition) \
 	((void)__wait_event(queue, condition, TASK_IDLE, MAX_SCHEDULE_TIMEOUT))
 
-/* A negative result would mean that a signal came; kernel threads get none. */
+#define wait_event_killable(queue, condition) \
+	(__wait_event(queue, condition, TASK_KILLABLE, MAX_SCHEDULE_TIMEOUT) < 0 ? -ERESTARTSYS : 0)
 #define wait_event_interruptible_timeout(queue, condition, timeout) \
 	__wait_event(queue, condition, TASK_INTERRUPTIBLE, timeout)
 #define wait_event_interruptible(queue, condition)                                                \

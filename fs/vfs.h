@@ -1,0 +1,122 @@
+// What the parts of the VFS share, and what it offers file systems and the layers above.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "linux/file.h"
+#include "linux/pagemap.h"
+
+namespace drydock {
+
+// Mounts the root, /proc, /sys, /dev and debugfs. Only the first call does anything.
+void init_file_systems();
+
+// A path that holds its mount and its dentry.
+class Path : public path {
+ public:
+  Path() : path{} {}
+  Path(vfsmount* mount, struct dentry* entry) : path{mount, entry} { path_get(this); }
+  explicit Path(const path& other) : Path(other.mnt, other.dentry) {}
+  Path(const Path& other) : Path(other.mnt, other.dentry) {}
+  Path& operator=(Path other) {
+    std::swap<path>(*this, other);
+    return *this;
+  }
+  ~Path() { path_put(this); }
+
+  inode& node() const { return *dentry->d_inode; }
+};
+
+template <auto kPut>
+struct Putter {
+  void operator()(auto* held) const { kPut(held); }
+};
+using DentryRef = std::unique_ptr<dentry, Putter<dput>>;
+using FileRef = std::unique_ptr<file, Putter<fput>>;
+
+// The dentry cache.
+inline std::string_view name_of(const dentry& entry) {
+  return {reinterpret_cast<const char*>(entry.d_name.name), entry.d_name.len};
+}
+// The child of this name, which may have no inode. The caller holds the names lock.
+int lookup_child(dentry& dir, std::string_view name, DentryRef& child);
+// Gives `from` the place and name of `to`, which is dropped.
+void move_dentry(dentry& from, dentry& to);
+bool is_within(const dentry* entry, const dentry* ancestor);
+// Forgets every dentry below `top` that nothing holds.
+void shrink_dentries(dentry& top);
+
+// Walking. All give 0 or a negative errno.
+enum class Links : uint8_t { kFollow, kKeepLast };
+int walk_path(std::string_view name, Links links, Path& found);
+// Stops before the last component, which is "" for the root.
+int walk_to_parent(std::string_view name, Path& dir, std::string& last);
+// For open() to create: follows links until the last component is not one.
+int walk_to_target(std::string_view name, Path& dir, std::string& last);
+int link_target(dentry& link, std::string& target);
+// From the root, as getcwd() and /proc show it.
+std::string path_text(const path& place);
+
+// Mounts.
+const list_head& mounts();
+vfsmount* root_mount();
+vfsmount* mount_on(const path& place);
+void mount_root(file_system_type& type);
+// A mount that is in no tree, for the kernel's own use.
+vfsmount* mount_internally(file_system_type& type);
+inline bool is_read_only(const path& place) {
+  return place.mnt->mnt_flags & MNT_READONLY || place.mnt->mnt_sb->s_flags & SB_RDONLY;
+}
+
+// Superblocks.
+const std::vector<file_system_type*>& file_system_types();
+const list_head& superblocks();
+// Makes one and fills it. It is killed if that fails.
+dentry* mount_new(file_system_type& type, int flags, block_device* device, void* options,
+                  fill_super_t fill);
+dentry* mount_again(super_block& sb);
+void deactivate_super(super_block& sb);
+
+// Files.
+file* open_path(const path& place, int flags);
+// A file with no name, such as a pipe or a socket, whose inode has this mode. release() will run.
+file* open_anonymous(umode_t mode, const file_operations& ops, void* private_data, int flags);
+// Gives the running process the caller's reference. Returns the descriptor, or puts the file.
+int install_file(file* opened);
+void init_file_tables();
+const fs_struct& current_fs();
+int create_file(const Path& dir, const std::string& last, umode_t mode);
+int truncate_file(dentry& entry, loff_t size);
+// Whether a file is open for writing through this mount or, with `anywhere`, on its file system.
+bool has_writers(const vfsmount& mount, bool anywhere);
+// No call is ever restarted, because a signal ends the process.
+template <class Result>
+Result seen_by_process(Result result) {
+  return result == -ERESTARTSYS ? -EINTR : result;
+}
+
+// The page cache.
+void init_mapping(address_space& mapping, inode& host);
+void free_mapping(address_space& mapping);
+unsigned long cached_pages();
+// Writes up to `limit`, which lies ahead, and extends the file. The caller holds the inode's lock.
+ssize_t write_through_cache(kiocb& request, iov_iter& from, loff_t limit);
+
+// Special files.
+extern const file_operations kCharDeviceOps;
+void release_char_device(const file& opened);
+// Set by the block layer.
+inline const file_operations* block_device_ops;
+
+// Directories in the dentry cache: gives `entry` the inode, and the reference that keeps it.
+void pin_entry(inode& dir, dentry& entry, inode& node);
+
+// ramfs, on which other file systems build.
+extern file_system_type ramfs_type, tmpfs_type;
+int fill_ramfs(super_block* sb, void* options, int silent);
+// Makes a file of any type but a link.
+inode& add_ramfs_file(inode& dir, dentry& entry, umode_t mode, dev_t dev);
+
+}  // namespace drydock

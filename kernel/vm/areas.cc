@@ -1,0 +1,258 @@
+// The areas of an address space: making, splitting, copying and removing them.
+#include <map>
+
+#include "kernel/core/cpu.h"
+#include "kernel/core/entries.h"
+#include "kernel/vm/page_table.h"
+#include "kernel/vm/vm.h"
+
+namespace drydock {
+namespace {
+
+constexpr unsigned long kLowestAddress = 0x8000;
+constexpr unsigned long kHeapStart = 0x0100'0000;
+constexpr unsigned long kMmapBase = 0x7700'0000;
+constexpr int kMostAreas = 65530;
+constexpr vm_flags_t kRights = VM_READ | VM_WRITE | VM_EXEC;
+constexpr vm_flags_t kMayRights = VM_MAYREAD | VM_MAYWRITE | VM_MAYEXEC;
+static_assert(VM_READ == PROT_READ && VM_WRITE == PROT_WRITE && VM_EXEC == PROT_EXEC &&
+              kMayRights == kRights << 4);
+
+struct IndexedMm : mm_struct {
+  std::map<unsigned long, vm_area_struct*> by_end;
+  unsigned long search_from = kMmapBase;  // Spares mmap() a walk over the areas that it has packed.
+};
+
+IndexedMm& indexed(mm_struct& mm) { return static_cast<IndexedMm&>(mm); }
+
+void link(vm_area_struct& area) {
+  mm_struct& mm = *area.vm_mm;
+  vm_area_struct* next = find_vma(&mm, area.vm_end);
+  list_add_tail(&area.vm_node, next ? &next->vm_node : &mm.mmap);
+  indexed(mm).by_end[area.vm_end] = &area;
+  ++mm.map_count;
+}
+
+void open_copy(vm_area_struct& area) {
+  if (area.vm_file) get_file(area.vm_file);
+  if (area.vm_ops && area.vm_ops->open) area.vm_ops->open(&area);
+}
+
+void remove(vm_area_struct* area) {
+  IndexedMm& mm = indexed(*area->vm_mm);
+  clear_ptes(mm, area->vm_start, area->vm_end);
+  list_del(&area->vm_node);
+  mm.by_end.erase(area->vm_end);
+  mm.search_from = std::clamp(area->vm_end, mm.search_from, kMmapBase);
+  --mm.map_count;
+  mm.total_vm -= vma_pages(area);
+  if (area->vm_ops && area->vm_ops->close) area->vm_ops->close(area);
+  if (area->vm_file) release_mapped_file(area->vm_file);
+  delete area;
+}
+
+void split_at(mm_struct& mm, unsigned long address) {
+  vm_area_struct* upper = vma_lookup(&mm, address);
+  if (!upper || upper->vm_start == address) return;
+  auto* lower = new vm_area_struct(*upper);
+  lower->vm_end = upper->vm_start = address;
+  upper->vm_pgoff += vma_pages(lower);
+  link(*lower);
+  open_copy(*lower);
+}
+
+bool is_free(mm_struct& mm, unsigned long start, unsigned long size) {
+  const vm_area_struct* next = find_vma(&mm, start);
+  return start >= kLowestAddress && start <= TASK_SIZE - size &&
+         (!next || next->vm_start >= start + size);
+}
+
+// Gives 0 if there is no gap.
+unsigned long find_gap_below(mm_struct& mm, unsigned long end, unsigned long size) {
+  while (end >= kLowestAddress + size) {
+    if (is_free(mm, end - size, size)) return indexed(mm).search_from = end - size;
+    end = find_vma(&mm, end - size)->vm_start;
+  }
+  return 0;
+}
+
+long place(mm_struct& mm, unsigned long wanted, unsigned long size, bool fixed) {
+  if (fixed) {
+    if (wanted > TASK_SIZE - size) return -ENOMEM;
+    if (!PAGE_ALIGNED(wanted)) return -EINVAL;
+    if (wanted < kLowestAddress) return -EPERM;
+    vm_munmap(wanted, size);
+  }
+  if (is_free(mm, wanted & PAGE_MASK, size)) return wanted & PAGE_MASK;
+  unsigned long found = find_gap_below(mm, indexed(mm).search_from, size);
+  if (!found) found = find_gap_below(mm, kMmapBase, size);
+  return found ? static_cast<long>(found) : -ENOMEM;
+}
+
+int check_file(const file& mapped, vm_flags_t& flags) {
+  if (flags & VM_SHARED && !(mapped.f_mode & FMODE_WRITE)) {
+    if (flags & VM_WRITE) return -EACCES;
+    flags &= ~VM_MAYWRITE;
+  }
+  if (!(mapped.f_mode & FMODE_READ)) return -EACCES;
+  return mapped.f_op->mmap ? 0 : -ENODEV;
+}
+
+// Shared anonymous memory has no file for a child to find its pages in, so they all exist at once.
+int populate(vm_area_struct& area) {
+  for (unsigned long address = area.vm_start; address < area.vm_end; address += PAGE_SIZE) {
+    page* fresh = alloc_page(GFP_KERNEL | __GFP_ZERO);
+    if (!fresh) return -ENOMEM;
+    const int error = vm_insert_page(&area, address, fresh);
+    put_page(fresh);
+    if (error) return error;
+  }
+  return 0;
+}
+
+}  // namespace
+
+vm_area_struct* find_vma(mm_struct* mm, unsigned long address) {
+  const auto& areas = indexed(*mm).by_end;
+  const auto found = areas.upper_bound(address);
+  return found == areas.end() ? nullptr : found->second;
+}
+
+vm_area_struct* vma_lookup(mm_struct* mm, unsigned long address) {
+  vm_area_struct* area = find_vma(mm, address);
+  return area && area->vm_start <= address ? area : nullptr;
+}
+
+mm_struct* create_mm() {
+  auto* mm = new IndexedMm{};
+  INIT_LIST_HEAD(&mm->mmap);
+  mm->mmap_base = kMmapBase;
+  mm->start_brk = mm->brk = kHeapStart;
+  return mm;
+}
+
+mm_struct* duplicate_mm(mm_struct& original) {
+  mm_struct* mm = create_mm();
+  mm->brk = original.brk;
+  for (const vm_area_struct& area : entries<&vm_area_struct::vm_node>(original.mmap)) {
+    if (area.vm_flags & VM_DONTCOPY) continue;
+    auto* copy = new vm_area_struct(area);
+    copy->vm_mm = mm;
+    link(*copy);
+    mm->total_vm += vma_pages(copy);
+    open_copy(*copy);
+    if (!(area.vm_flags & VM_SHARED)) revoke_ptes(original, area.vm_start, area.vm_end, kPteWrite);
+    if (!copy_ptes(original, *mm, area.vm_start, area.vm_end)) {
+      destroy_mm(mm);
+      return nullptr;
+    }
+  }
+  return mm;
+}
+
+void destroy_mm(mm_struct* mm) {
+  for (vm_area_struct& area : entries<&vm_area_struct::vm_node>(mm->mmap)) remove(&area);
+  free_page_tables(*mm);
+  delete &indexed(*mm);
+}
+
+unsigned long vm_mmap(file* file, unsigned long address, unsigned long size, unsigned long prot,
+                      unsigned long flags, unsigned long offset) {
+  might_sleep();
+  mm_struct* mm = cpu.current->mm;
+  if (!mm || !size || !PAGE_ALIGNED(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
+    return -EINVAL;
+  if (size > TASK_SIZE || mm->map_count >= kMostAreas) return -ENOMEM;
+  size = PAGE_ALIGN(size);
+  vm_flags_t rights =
+      (prot & kRights) | kMayRights | (flags & MAP_SHARED ? VM_SHARED | VM_MAYSHARE : 0);
+  if (const int error = file ? check_file(*file, rights) : 0) return error;
+  const unsigned long start = place(*mm, address, size, flags & MAP_FIXED);
+  if (IS_ERR_VALUE(start)) return start;
+
+  vm_area_struct area{.vm_start = start,
+                      .vm_end = start + size,
+                      .vm_mm = mm,
+                      .vm_flags = rights,
+                      .vm_pgoff = file ? PFN_DOWN(offset) : 0,
+                      .vm_file = file};
+  auto* added = new vm_area_struct(area);
+  if (const int error = file                 ? file->f_op->mmap(file, added)
+                        : rights & VM_SHARED ? populate(*added)
+                                             : 0) {
+    clear_ptes(*mm, start, start + size);
+    delete added;
+    return error;
+  }
+  if (file) get_file(file);
+  link(*added);
+  mm->total_vm += PFN_DOWN(size);
+  return start;
+}
+
+int vm_munmap(unsigned long address, size_t size) {
+  might_sleep();
+  mm_struct* mm = cpu.current->mm;
+  if (!mm || !size || !PAGE_ALIGNED(address) || size > TASK_SIZE || address > TASK_SIZE - size)
+    return -EINVAL;
+  const unsigned long end = address + PAGE_ALIGN(size);
+  split_at(*mm, address);
+  split_at(*mm, end);
+  for (vm_area_struct* area; (area = find_vma(mm, address)) && area->vm_start < end;) remove(area);
+  return 0;
+}
+
+int sys_mprotect(unsigned long address, size_t size, unsigned long prot) {
+  mm_struct& mm = *cpu.current->mm;
+  if (!PAGE_ALIGNED(address) || prot & ~kRights) return -EINVAL;
+  if (size > TASK_SIZE || address > TASK_SIZE - size) return -ENOMEM;
+  for (const unsigned long end = address + PAGE_ALIGN(size); address < end;) {
+    const vm_area_struct* whole = vma_lookup(&mm, address);
+    if (!whole) return -ENOMEM;
+    if (prot & ~(whole->vm_flags >> 4)) return -EACCES;
+    const unsigned long stop = std::min(end, whole->vm_end);
+    split_at(mm, address);
+    split_at(mm, stop);
+    vm_area_struct& area = *vma_lookup(&mm, address);
+    area.vm_flags = (area.vm_flags & ~kRights) | prot;
+    revoke_ptes(mm, address, stop, kPteRead | kPteWrite);
+    address = stop;
+  }
+  return 0;
+}
+
+unsigned long sys_brk(unsigned long wanted) {
+  IndexedMm& mm = indexed(*cpu.current->mm);
+  if (wanted < mm.start_brk || wanted > TASK_SIZE) return mm.brk;
+  const unsigned long old_end = PAGE_ALIGN(mm.brk);
+  const unsigned long end = PAGE_ALIGN(wanted);
+  if (end < old_end) vm_munmap(end, old_end - end);
+  if (end > old_end) {
+    if (!is_free(mm, old_end, end - old_end)) return mm.brk;
+    constexpr vm_flags_t kHeapFlags = VM_READ | VM_WRITE | kMayRights;
+    vm_area_struct* heap = vma_lookup(&mm, old_end - 1);
+    if (heap && !heap->vm_file && heap->vm_flags == kHeapFlags) {
+      mm.by_end.erase(std::exchange(heap->vm_end, end));
+      mm.by_end[end] = heap;
+    } else {
+      link(*new vm_area_struct{
+          .vm_start = old_end, .vm_end = end, .vm_mm = &mm, .vm_flags = kHeapFlags});
+    }
+    mm.total_vm += PFN_DOWN(end - old_end);
+  }
+  return mm.brk = wanted;
+}
+
+void unmap_file_pages(const address_space& mapping, pgoff_t first) {
+  for (const task_struct& task : entries<&task_struct::tasks>(init_task.tasks)) {
+    if (!task.mm) continue;
+    for (const vm_area_struct& area : entries<&vm_area_struct::vm_node>(task.mm->mmap)) {
+      if (!area.vm_file || area.vm_file->f_mapping != &mapping) continue;
+      clear_ptes(*task.mm,
+                 area.vm_start + (first > area.vm_pgoff ? first - area.vm_pgoff : 0) * PAGE_SIZE,
+                 area.vm_end);
+    }
+  }
+}
+
+}  // namespace drydock

@@ -1,0 +1,40 @@
+#include "tools/drydock/run/run.h"
+
+#include "tools/drydock/command_line.h"
+#include "tools/drydock/host/interrupt.h"
+#include "tools/drydock/status.h"
+
+namespace drydock {
+namespace {
+
+int run_command(const RunOptions& options) {
+  std::vector<fs::path> inputs = options.board.inputs();
+  inputs.insert(inputs.end(), options.job.operands.begin(), options.job.operands.end());
+  check_outputs({options.json}, inputs);
+  Job job(options.job, options.board);
+
+  catch_interrupts();
+  std::optional<OutputFile> json;
+  if (!options.json.empty()) json.emplace(options.json);
+  std::optional<int> status;
+  run_board(options.board, [&] { status = job.run(); });
+  if (json) {
+    json->write(run_json(status));
+    json->commit();
+  }
+  if (interrupted) throw Failure("interrupted");
+  return status == 0 ? kSuccess : kFailure;
+}
+
+void declare(Command& command) {
+  static RunOptions options;
+  declare_job_options(command, options.job);
+  command.text("--json", "FILE", options.json, "Write the result as JSON");
+  declare_board_options(command, options.board);
+  command.runs([] { return run_command(options); });
+}
+
+const CommandDefinition kRun("run", "Boot the board and run a script, or open a console", declare);
+
+}  // namespace
+}  // namespace drydock

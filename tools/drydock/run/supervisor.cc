@@ -1,0 +1,83 @@
+#include "tools/drydock/run/supervisor.h"
+
+#include <algorithm>
+
+#include "fs/syscalls.h"
+#include "kernel/process/process.h"
+#include "kernel/sched/scheduler.h"
+#include "kernel/sched/thread.h"
+#include "kernel/time/time.h"
+#include "tools/drydock/host/interrupt.h"
+#include "tools/drydock/status.h"
+
+namespace drydock {
+namespace {
+
+constexpr Time kLookEvery = 250ms;
+constexpr Time kLongestSilence = 120s;
+constexpr Time kTimeToDie = 1s;
+
+std::vector<task_struct*> live_processes() {
+  std::vector<task_struct*> tasks = all_tasks();
+  std::erase_if(
+      tasks, [](const task_struct* task) { return task->flags & PF_KTHREAD || task->exit_state; });
+  return tasks;
+}
+
+// The kernel's watchdog leaves interruptible sleepers alone, but here nobody is left to wake them.
+void look_for_hang() {
+  const std::vector<task_struct*> processes = live_processes();
+  const auto is_stuck = [](const task_struct* task) {
+    return task->__state != TASK_RUNNING && !task->thread->has_timeout &&
+           now() - task->thread->asleep_since >= kLongestSilence;
+  };
+  if (processes.empty() || !std::ranges::all_of(processes, is_stuck)) return;
+  task_struct* culprit = *std::ranges::find_if(processes, [](const task_struct* task) {
+    return list_empty(&task->children) || task == live_processes().back();
+  });
+  culprit->thread->hung = true;
+  wake_up_process(culprit);
+}
+
+void signal_all(int signal, pid_t except = 0) {
+  for (task_struct* task : live_processes()) {
+    if (task->pid != except) send_sig(signal, task, 1);
+  }
+}
+
+}  // namespace
+
+int supervise(const Supervision& how, const std::function<int()>& shell) {
+  struct Outcome {
+    std::optional<int> status;
+  };
+  // A shell that cannot be killed outlives this call.
+  const auto outcome = std::make_shared<Outcome>();
+  const pid_t pid = sys_fork("sh", [shell, outcome, supervisor = cpu.current] {
+    outcome->status = shell();
+    wake_up_process(supervisor);
+    return *outcome->status;
+  });
+  if (pid < 0) throw Failure("the board has no room for a shell");
+  while (!outcome->status && (!interrupted || how.interactive)) {
+    set_current_state(TASK_IDLE);
+    schedule_until(now() + kLookEvery);
+    if (interrupted && how.interactive) {
+      interrupted = 0;
+      catch_interrupts();
+      signal_all(SIGINT, pid);
+    }
+    if (!how.may_wait_for_ever && !how.interactive) look_for_hang();
+  }
+  const int status = outcome->status.value_or(kFailure);
+  signal_all(SIGKILL);
+  for (const Time deadline = now() + kTimeToDie; !live_processes().empty() && now() < deadline;)
+    sleep_for(1ms);
+  for (int ignored = 0; sys_wait(-1, ignored, false) > 0;) {
+  }
+  if (const int error = sys_sync())
+    throw Failure(std::string("not everything could be stored: ") + std::strerror(-error));
+  return status;
+}
+
+}  // namespace drydock

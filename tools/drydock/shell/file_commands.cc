@@ -1,0 +1,235 @@
+// Commands that list, make, copy, move and remove files.
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "tools/drydock/shell/command.h"
+
+namespace drydock::shell {
+namespace {
+
+std::string join(const std::string& dir, const std::string& name) {
+  return dir.ends_with('/') ? dir + name : dir + "/" + name;
+}
+
+std::string base_name(std::string name) {
+  name.erase(name.find_last_not_of('/') + 1);
+  return name.substr(name.rfind('/') + 1);
+}
+
+std::optional<FileStatus> status_of(const std::string& name, Links links = Links::kFollow) {
+  FileStatus status{};
+  return sys_stat(name, status, links) ? std::nullopt : std::optional(status);
+}
+
+bool is_directory(const std::string& name) {
+  const auto status = status_of(name);
+  return status && S_ISDIR(status->mode);
+}
+
+std::string link_text(const std::string& name) {
+  std::string target;
+  check(sys_readlink(name, target), name);
+  return target;
+}
+
+std::string long_listing(const std::string& name, const std::string& shown) {
+  FileStatus status{};
+  check(sys_stat(name, status, Links::kKeepLast), name);
+  std::string mode(1, "?pc?d?b?-?l?s???"[status.mode >> 12]);
+  for (int bit = 8; bit >= 0; --bit) mode += status.mode >> bit & 1 ? "xwr"[bit % 3] : '-';
+  const bool device = S_ISCHR(status.mode) || S_ISBLK(status.mode);
+  std::array<char, 16> date{};
+  const time_t seconds = status.mtime.tv_sec;
+  std::tm parts{};
+  std::strftime(date.data(), date.size(), "%b %e %H:%M", gmtime_r(&seconds, &parts));
+  return fmt::format("{} {:4} 0        0        {:>9} {} {}{}\n", mode, status.nlink,
+                     device ? fmt::format("{}, {:3}", MAJOR(status.rdev), MINOR(status.rdev))
+                            : std::to_string(status.size),
+                     date.data(), shown, S_ISLNK(status.mode) ? " -> " + link_text(name) : "");
+}
+
+int ls(const Words& words) {
+  Options options(words, "1Aadl");
+  Words& names = options.operands;
+  if (names.empty()) names = {"."};
+  std::ranges::sort(names);
+  const auto show = [&](const std::string& name, const std::string& shown) {
+    print(options.has('l') ? long_listing(name, shown) : shown + "\n");
+  };
+  Words directories;
+  bool printed = false;
+  const int status = for_each(names, [&](const std::string& name) {
+    FileStatus found{};
+    check(sys_stat(name, found, Links::kKeepLast), name);
+    if (!options.has('d') && (options.has('l') ? S_ISDIR(found.mode) : is_directory(name)))
+      return directories.push_back(name);
+    show(name, name);
+    printed = true;
+  });
+  return status | for_each(directories, [&](const std::string& dir) {
+           if (names.size() > 1)
+             print(fmt::format("{}{}:\n", std::exchange(printed, true) ? "\n" : "", dir));
+           Words children = list_directory(dir);
+           if (options.has('a')) children.insert(children.begin(), {".", ".."});
+           for (const std::string& child : children) {
+             if (child[0] != '.' || options.has('a') || options.has('A'))
+               show(join(dir, child), child);
+           }
+         });
+}
+
+int make_directories(const Words& words) {
+  const Options options(words, "p", 1);
+  return for_each(options.operands, [&](const std::string& name) {
+    for (size_t end = options.has('p') ? name.find('/', 1) : name.npos;;
+         end = name.find('/', end + 1)) {
+      const std::string part = name.substr(0, end);
+      if (!options.has('p') || !is_directory(part))
+        check(sys_mkdir(part), fmt::format("can't create directory '{}'", part));
+      if (end == name.npos) break;
+    }
+  });
+}
+
+void remove_tree(const std::string& name, bool recursive) {
+  const std::string what = fmt::format("can't remove '{}'", name);
+  FileStatus status{};
+  check(sys_stat(name, status, Links::kKeepLast), what);
+  if (S_ISDIR(status.mode)) {
+    if (!recursive) throw Error(fmt::format("'{}' is a directory", name));
+    for (const std::string& child : list_directory(name)) remove_tree(join(name, child), true);
+  }
+  check(S_ISDIR(status.mode) ? sys_rmdir(name) : sys_unlink(name), what);
+}
+
+int rm(const Words& words) {
+  const Options options(words, "rRf", 1);
+  return for_each(options.operands, [&](const std::string& name) {
+    if (base_name(name) == "." || base_name(name) == "..") throw Error("can't remove '.' or '..'");
+    if (!options.has('f') || status_of(name, Links::kKeepLast))
+      remove_tree(name, options.has('r') || options.has('R'));
+  });
+}
+
+bool is_inside(const std::string& inner, const std::string& outer) {
+  Path dir, top;
+  std::string last;
+  return !walk_to_parent(inner, dir, last) && !walk_path(outer, Links::kFollow, top) &&
+         is_within(dir.dentry, top.dentry);
+}
+
+void copy_tree(const std::string& from, const std::string& to, bool recursive) {
+  FileStatus source{};
+  check(sys_stat(from, source, recursive ? Links::kKeepLast : Links::kFollow),
+        fmt::format("can't stat '{}'", from));
+  if (const auto target = status_of(to);
+      target && target->dev == source.dev && target->ino == source.ino)
+    throw Error(fmt::format("'{}' and '{}' are the same file", from, to));
+  const std::string what = fmt::format("can't create '{}'", to);
+  if (S_ISDIR(source.mode)) {
+    if (!recursive) throw Error(fmt::format("omitting directory '{}'", from));
+    if (is_inside(to, from)) throw Error(fmt::format("can't copy '{}' into itself", from));
+    if (!is_directory(to)) check(sys_mkdir(to, source.mode), what);
+    for (const std::string& child : list_directory(from))
+      copy_tree(join(from, child), join(to, child), true);
+  } else if (S_ISLNK(source.mode)) {
+    check(sys_symlink(link_text(from), to), what);
+  } else if (recursive && !S_ISREG(source.mode)) {
+    check(sys_mknod(to, source.mode, source.rdev), what);
+  } else {
+    const File input(from);
+    copy_all(input.fd, File(to, O_WRONLY | O_CREAT | O_TRUNC, source.mode).fd);
+  }
+}
+
+// The last operand is the new name, or a directory for all the others.
+int for_each_pair(Words operands,
+                  const std::function<void(const std::string&, const std::string&)>& action) {
+  const std::string last = operands.back();
+  operands.pop_back();
+  const bool into = is_directory(last);
+  if (!into && operands.size() > 1) throw Error(fmt::format("'{}' is not a directory", last));
+  return for_each(operands, [&](const std::string& from) {
+    action(from, into ? join(last, base_name(from)) : last);
+  });
+}
+
+int cp(const Words& words) {
+  const Options options(words, "rRaf", 2);
+  return for_each_pair(options.operands, [&](const std::string& from, const std::string& to) {
+    copy_tree(from, to, options.has('r') || options.has('R') || options.has('a'));
+  });
+}
+
+int mv(const Words& words) {
+  return for_each_pair(Options(words, "f", 2).operands,
+                       [](const std::string& from, const std::string& to) {
+                         const int error = sys_rename(from, to);
+                         check(error == -EXDEV ? 0 : error, fmt::format("can't rename '{}'", from));
+                         if (!error) return;
+                         copy_tree(from, to, true);
+                         remove_tree(from, true);
+                       });
+}
+
+int ln(const Words& words) {
+  const Options options(words, "sf", 2);
+  return for_each_pair(options.operands, [&](const std::string& from, const std::string& to) {
+    if (options.has('f') && from != to) sys_unlink(to);
+    check(options.has('s') ? sys_symlink(from, to) : sys_link(from, to), to);
+  });
+}
+
+int read_link(const Words& words) {
+  const Options options(words, "f", 1, 1);
+  std::string target;
+  Path place;
+  if (options.has('f') ? walk_path(options.operands[0], Links::kFollow, place)
+                       : sys_readlink(options.operands[0], target))
+    return 1;
+  print((options.has('f') ? path_text(place) : target) + "\n");
+  return 0;
+}
+
+int make_node(const Words& words) {
+  const Words operands = Options(words, "", 4, 4).operands;
+  const uint64_t major = parse_number(operands[2]), minor = parse_number(operands[3]);
+  if ((operands[1] != "c" && operands[1] != "b") || major > MAJOR(U32_MAX) || minor > MINORMASK)
+    throw UsageError();
+  return static_cast<int>(check(
+      sys_mknod(operands[0], (operands[1] == "c" ? S_IFCHR : S_IFBLK) | 0666, MKDEV(major, minor)),
+      operands[0]));
+}
+
+int remove_directories(const Words& words) {
+  return for_each(Options(words, "", 1).operands,
+                  [](const std::string& name) { check(sys_rmdir(name), "'" + name + "'"); });
+}
+
+int touch(const Words& words) {
+  return for_each(Options(words, "", 1).operands, [](const std::string& name) {
+    if (!status_of(name))
+      sys_close(static_cast<int>(check(sys_open(name, O_WRONLY | O_CREAT), name)));
+  });
+}
+
+int pwd(const Words& /*words*/) {
+  print(sys_getcwd() + "\n");
+  return 0;
+}
+
+const Program kLs("ls", "[-1Aadl] [FILE...]", ls);
+const Program kMkdir("mkdir", "[-p] DIRECTORY...", make_directories);
+const Program kRmdir("rmdir", "DIRECTORY...", remove_directories);
+const Program kRm("rm", "[-rf] FILE...", rm);
+const Program kCp("cp", "[-r] SOURCE... TARGET", cp);
+const Program kMv("mv", "SOURCE... TARGET", mv);
+const Program kLn("ln", "[-sf] TARGET... NAME", ln);
+const Program kReadlink("readlink", "[-f] FILE", read_link);
+const Program kMknod("mknod", "NAME c|b MAJOR MINOR", make_node);
+const Program kTouch("touch", "FILE...", touch);
+const Program kPwd("pwd", "", pwd);
+
+}  // namespace
+}  // namespace drydock::shell

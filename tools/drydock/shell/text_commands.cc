@@ -1,0 +1,236 @@
+// Commands that print, search and count the contents of files.
+#include <regex.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "tools/drydock/shell/command.h"
+
+namespace drydock::shell {
+namespace {
+
+Words inputs(const Words& operands) { return operands.empty() ? Words{"-"} : operands; }
+
+// Takes up to `most` digits of this base from the front of `text`.
+char take_code(std::string_view& text, int base, int most) {
+  int code = 0;
+  for (; most && !text.empty(); --most, text.remove_prefix(1)) {
+    const size_t digit =
+        std::string_view("0123456789abcdef", base)
+            .find(static_cast<char>(std::tolower(static_cast<unsigned char>(text[0]))));
+    if (digit == text.npos) break;
+    code = code * base + static_cast<int>(digit);
+  }
+  return static_cast<char>(code);
+}
+
+// False if \c ended the output.
+bool unescape(std::string_view text, std::string& out) {
+  constexpr std::string_view kNames = "abefnrtv\\", kMeanings = "\a\b\033\f\n\r\t\v\\";
+  while (!text.empty()) {
+    const char letter = text[0];
+    text.remove_prefix(1);
+    const char name = letter == '\\' && !text.empty() ? text[0] : ' ';
+    if (name == 'c') return false;
+    if (name == 'x' || name == '0' || kNames.find(name) != kNames.npos) text.remove_prefix(1);
+    out += name == 'x'                        ? take_code(text, 16, 2)
+           : name >= '0' && name <= '7'       ? take_code(text, 8, 3)
+           : kNames.find(name) != kNames.npos ? kMeanings[kNames.find(name)]
+                                              : letter;
+  }
+  return true;
+}
+
+int echo(const Words& words) {
+  std::string flags, line;
+  auto word = words.begin();
+  for (; word != words.end() && word->size() > 1 && word->front() == '-' &&
+         word->find_first_not_of("neE", 1) == word->npos;
+       ++word)
+    flags += *word;
+  for (const auto first = word; word != words.end(); ++word) {
+    if (word != first) line += ' ';
+    if (flags.find('e') == flags.npos) {
+      line += *word;
+    } else if (!unescape(*word, line)) {
+      flags += 'n';
+      break;
+    }
+  }
+  print(flags.find('n') == flags.npos ? line + '\n' : line);
+  return 0;
+}
+
+int cat(const Words& words) {
+  return for_each(inputs(Options(words, "u").operands),
+                  [](const std::string& name) { copy_all(File(name).fd, 1); });
+}
+
+// Runs `show` on each input, under a heading if there are several. "-5" means "-n 5".
+int show_parts(Words words, void (*show)(int fd, const Options&)) {
+  if (!words.empty() && words[0].size() > 1 && words[0][0] == '-' &&
+      std::isdigit(static_cast<unsigned char>(words[0][1])))
+    words[0].insert(1, "n");
+  const Options options(words, "n:c:q");
+  const char* gap = "";
+  return for_each(inputs(options.operands), [&](const std::string& name) {
+    const File input(name);
+    if (options.operands.size() > 1 && !options.has('q'))
+      print(fmt::format("{}==> {} <==\n", std::exchange(gap, "\n"), name));
+    show(input.fd, options);
+  });
+}
+
+void show_head(int fd, const Options& options) {
+  uint64_t left = options.has('c') ? options.number('c', 0) : options.number('n', 10);
+  if (options.has('c')) {
+    for (std::string block; left && !(block = read_some(fd, std::min(left, kBlock))).empty();
+         left -= block.size())
+      print(block);
+  } else if (left) {
+    read_lines(fd, [&](std::string_view line) {
+      print(line);
+      return --left > 0;
+    });
+  }
+}
+
+void show_tail(int fd, const Options& options) {
+  const bool bytes = options.has('c');
+  const std::string amount = bytes ? options.text('c') : options.text('n', "10");
+  const bool from_start = amount.starts_with('+');
+  const uint64_t count = parse_number(amount.substr(from_start));
+  std::deque<std::string> kept;
+  uint64_t seen = 0;
+  read_lines(fd, [&](std::string_view line) {
+    for (const size_t step = bytes ? 1 : line.size(); !line.empty(); line.remove_prefix(step)) {
+      if (!from_start || ++seen >= count) kept.emplace_back(line.substr(0, step));
+      if (!from_start && kept.size() > count) kept.pop_front();
+    }
+    return true;
+  });
+  std::string text;
+  for (const std::string& part : kept) text += part;
+  print(text);
+}
+
+class Pattern {
+ public:
+  Pattern(const std::string& text, const Options& options) {
+    std::string expression;
+    for (const char letter : text) {
+      if (options.has('F') && std::strchr("\\.[*^$", letter)) expression += '\\';
+      expression += letter;
+    }
+    const bool extended = options.has('E') && !options.has('F');
+    if (options.has('w') || options.has('x'))
+      expression = fmt::format("{0}{1}({2}{1}){3}", options.has('x') ? "^" : "\\<",
+                               extended ? "" : "\\", expression, options.has('x') ? "$" : "\\>");
+    if (regcomp(&compiled_, expression.c_str(),
+                (extended ? REG_EXTENDED : 0) | (options.has('i') ? REG_ICASE : 0)))
+      throw Error(fmt::format("bad regex '{}'", text));
+  }
+  Pattern(const Pattern&) = delete;
+  Pattern& operator=(const Pattern&) = delete;
+  ~Pattern() { regfree(&compiled_); }
+
+  void find_all(const std::string& line, Words& found) const {
+    regmatch_t match{};
+    for (size_t at = 0;
+         at <= line.size() && !regexec(&compiled_, &line[at], 1, &match, at ? REG_NOTBOL : 0);
+         at += std::max(match.rm_eo, 1)) {
+      found.push_back(line.substr(at + match.rm_so, match.rm_eo - match.rm_so));
+    }
+  }
+
+ private:
+  regex_t compiled_{};
+};
+
+// Gives the number of lines that were selected.
+uint64_t search(const std::string& name, const std::deque<Pattern>& patterns,
+                const Options& options) {
+  const std::string label =
+      options.has('H') || (options.operands.size() > 1 && !options.has('h')) ? name + ":" : "";
+  const uint64_t most = options.has('q') || options.has('l') ? 1 : options.number('m', UINT64_MAX);
+  uint64_t number = 0, selected = 0;
+  read_lines(File(name).fd, [&](std::string_view whole) {
+    const std::string line(whole.substr(0, whole.find('\n')));
+    Words found;
+    for (const Pattern& pattern : patterns) pattern.find_all(line, found);
+    ++number;
+    if (found.empty() != options.has('v') || !most) return most > 0;
+    for (const std::string& shown : options.has('o') ? found : Words{line}) {
+      if (options.has('q') || options.has('c') || options.has('l') ||
+          (options.has('o') && shown.empty()))
+        continue;
+      print(fmt::format("{}{}{}\n", label, options.has('n') ? fmt::format("{}:", number) : "",
+                        shown));
+    }
+    return ++selected < most;
+  });
+  if (options.has('l') && selected) print(name + "\n");
+  if (options.has('c') && !options.has('q') && !options.has('l'))
+    print(fmt::format("{}{}\n", label, selected));
+  return selected;
+}
+
+int grep(const Words& words) {
+  Options options(words, "EFHce:hilm:noqvwx");
+  std::deque<Pattern> patterns;
+  for (const std::string& each : options.all('e')) patterns.emplace_back(each, options);
+  if (patterns.empty()) {
+    if (options.operands.empty()) throw UsageError();
+    patterns.emplace_back(options.operands[0], options);
+    options.operands.erase(options.operands.begin());
+  }
+  uint64_t selected = 0;
+  const int failed = for_each(inputs(options.operands), [&](const std::string& name) {
+    selected += search(name, patterns, options);
+  });
+  return failed && !(selected && options.has('q')) ? 2 : !selected;
+}
+
+int wc(const Words& words) {
+  const Options options(words, "lwc");
+  using Counts = std::map<char, uint64_t>;
+  std::string columns = "lwc";
+  if (options.has('l') || options.has('w') || options.has('c'))
+    std::erase_if(columns, [&](char letter) { return !options.has(letter); });
+  const auto show = [&](Counts& counts, const std::string& name) {
+    const int width = columns.size() == 1 && options.operands.size() < 2 ? 1 : 9;
+    std::string line;
+    for (const char column : columns)
+      line += fmt::format("{}{:{}}", line.empty() ? "" : " ", counts[column], width);
+    print(line + (options.operands.empty() ? "" : " " + name) + "\n");
+  };
+  Counts total;
+  const int status = for_each(inputs(options.operands), [&](const std::string& name) {
+    const File input(name);
+    uint64_t lines = 0, starts = 0, bytes = 0;
+    bool in_word = false;
+    for (std::string block; !(block = read_some(input.fd)).empty(); bytes += block.size()) {
+      lines += std::ranges::count(block, '\n');
+      for (const unsigned char byte : block)
+        starts += !std::exchange(in_word, !std::isspace(byte)) && in_word;
+    }
+    Counts counts{{'l', lines}, {'w', starts}, {'c', bytes}};
+    for (const auto& [column, count] : counts) total[column] += count;
+    show(counts, name);
+  });
+  if (options.operands.size() > 1) show(total, "total");
+  return status;
+}
+
+const Program kEcho("echo", "[-ne] [WORD...]", echo);
+const Program kCat("cat", "[FILE...]", cat);
+const Program kHead("head", "[-q] [-n LINES | -c BYTES] [FILE...]",
+                    [](const Words& words) { return show_parts(words, show_head); });
+const Program kTail("tail", "[-q] [-n [+]LINES | -c [+]BYTES] [FILE...]",
+                    [](const Words& words) { return show_parts(words, show_tail); });
+const Program kGrep("grep", "[-EFHchilnoqvwx] [-m COUNT] {PATTERN | -e PATTERN...} [FILE...]",
+                    grep);
+const Program kWc("wc", "[-lwc] [FILE...]", wc);
+
+}  // namespace
+}  // namespace drydock::shell
