@@ -126,6 +126,11 @@ bool Conversations::must_prepare(const Packet& packet) {
   return settings_.has_stand_in && stand_in_.lacks_port(packet);
 }
 
+bool Conversations::reopens(const Packet& packet) const {
+  const std::optional<Segment> segment = packet.segment();
+  return segment && segment->opens() && index_.contains(packet.flow().reversed());
+}
+
 // What the far end acknowledges was sent, even if the capture lacks it. Zeros take its place.
 void Conversations::make_up_unrecorded(Talk& talk, Sequence ack) {
   tcp::Stream& unsent = talk.recorded.unsent;

@@ -25,6 +25,8 @@ class Conversations {
 
   // Whether a TCP or UDP frame for the board has to go through prepare().
   bool must_prepare(const Packet& packet);
+  // Whether such a frame is a SYN that uses the ports of an earlier conversation.
+  bool reopens(const Packet& packet) const;
   // These may sleep. The first gives a fate if the frame is not to be played.
   std::string_view prepare(Frame& frame);
   void imitate(const Packet& recorded);

@@ -66,12 +66,14 @@ void FarEnd::play() {
 
 void FarEnd::converse() {
   std::string_view fate = kOwnFrame;
-  if (is_recorded_hosts_) {
-    // The application answers only when what came before has reached it.
+  // The application acts only when what came before has reached it.
+  if (is_recorded_hosts_ || conversations_.reopens(Packet(copy_))) {
     for (const Time deadline = now() + kLongestWaitForDriver;
          !ledger_.is_driver_done() && now() < deadline;) {
       sleep_for(250us);
     }
+  }
+  if (is_recorded_hosts_) {
     conversations_.imitate(Packet(copy_));
   } else {
     fate = conversations_.prepare(copy_);

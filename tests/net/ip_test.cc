@@ -1,0 +1,146 @@
+// Fragments, loopback, multicast, VLANs and forwarding.
+#include "kernel/time/time.h"
+#include "net/core/virtual_devices.h"
+#include "net/socket/udp.h"
+#include "tests/support/board.h"
+#include "tests/support/host.h"
+#include "tests/support/peer.h"
+#include "tests/support/traffic.h"
+
+namespace drydock::test {
+namespace {
+
+Frame with_header_word(Frame frame, size_t offset, uint16_t value) {
+  std::ranges::copy(big_endian(value, 2), &frame[14 + offset]);
+  frame[24] = frame[25] = 0;
+  std::ranges::copy(big_endian(internet_checksum({&frame[14], &frame[34]}), 2), &frame[24]);
+  return frame;
+}
+
+Frame piece(const Frame& message, size_t from, size_t to) {
+  return with_header_word(ipv4(kPeer, kBoard, 1, {message.data() + from, message.data() + to}), 6,
+                          from / 8 | (to < message.size() ? 0x2000 : 0));
+}
+
+TEST(Ip, ReassemblesInAnyOrderAndFragmentsTheReply) {
+  on_board([] {
+    Peer peer;
+    const Frame request = ip_payload(echo_request(1, 3034));
+    Frame reply;
+    for (const Frame& each : peer.exchange({piece(request, 2000, 3000), piece(request, 0, 1000),
+                                            piece(request, 0, 1000), piece(request, 1000, 2000)})) {
+      EXPECT_EQ((word_at(each, 20) & 0x1fff) * 8, reply.size());
+      reply = reply + ip_payload(each);
+    }
+    ASSERT_EQ(reply.size(), request.size());
+    EXPECT_EQ(internet_checksum(reply), 0);
+    EXPECT_TRUE(std::equal(request.begin() + 4, request.end(), reply.begin() + 4));
+  });
+}
+
+TEST(Ip, DropsOverlapsAndReportsADatagramThatNeverCompletes) {
+  on_board([] {
+    Peer peer;
+    const Frame request = ip_payload(echo_request(1, 2034));
+    EXPECT_TRUE(peer.exchange({piece(request, 0, 1000), piece(request, 992, 2000)}, 31s).empty());
+    const std::vector<Frame> errors = peer.exchange({piece(request, 0, 1000)}, 31s);
+    ASSERT_EQ(errors.size(), 1);
+    EXPECT_EQ(word_at(ip_payload(errors[0]), 0), 11 << 8 | 1);
+  });
+}
+
+TEST(Ip, CarriesTcpAndLargeDatagramsOverLoopback) {
+  on_board([] {
+    {
+      const RtnlLock lock;
+      ASSERT_EQ(dev_set_mtu(&loopback_device(), 1500), 0);
+    }
+    TcpSocket listener;
+    UdpSocket server;
+    ASSERT_EQ(listener.bind({{}, 80}) | listener.listen(1) | server.bind({{}, 53}), 0);
+    EXPECT_EQ(TcpSocket().bind({address("127.0.0.1"), 80}), -EADDRINUSE);
+    for (const IpAddress& host : {address("127.0.0.1"), address("::1")}) {
+      TcpSocket client;
+      std::unique_ptr<TcpSocket> accepted;
+      ASSERT_EQ(client.connect({host, 80}), 0);
+      ASSERT_EQ(listener.accept(accepted), 0);
+      EXPECT_EQ(accepted->ends(), client.ends().reversed());
+      EXPECT_EQ(accepted->send(noise(100'000)), 100'000);
+      accepted.reset();
+      EXPECT_TRUE(send_and_collect(client, {}) == noise(100'000));
+
+      UdpSocket sender;
+      Frame got(60'000);
+      EXPECT_EQ(sender.send({host, 53}, noise(got.size())), 0);
+      EXPECT_EQ(server.receive(got, nullptr, HZ), got.size());
+      EXPECT_TRUE(got == noise(got.size()));
+      ASSERT_EQ(sender.connect({host, 54}), 0);
+      sender.send(Frame(1));
+      EXPECT_EQ(sender.receive(got, nullptr, HZ), -ECONNREFUSED);
+    }
+  });
+}
+
+TEST(Ip, ReceivesAGroupOnlyWhileItIsJoined) {
+  on_board([] {
+    Peer peer;
+    const Frame datagram =
+        udp(1, 5353, Frame(4), kPeer, {{1, 0, 0x5e, 0, 0, 251}, {224, 0, 0, 251}});
+    UdpSocket socket;
+    Frame got(10);
+    ASSERT_EQ(socket.bind({{}, 5353}), 0);
+    peer.exchange({datagram});
+    EXPECT_EQ(socket.receive(got, nullptr, 0), -EAGAIN);
+    ASSERT_EQ(socket.join(address("224.0.0.251")), 0);
+    peer.exchange({datagram});
+    EXPECT_EQ(socket.receive(got, nullptr, 0), 4);
+  });
+}
+
+TEST(Ip, AnswersInAVlanOnlyIfItHasADeviceThere) {
+  on_board([] {
+    Peer peer;
+    const Host far{kPeer.mac, {10, 0, 0, 1}};
+    const Host own{kBoard.mac, {10, 0, 0, 2}};
+    {
+      const RtnlLock lock;
+      ASSERT_EQ(add_vlan(peer.dev(), "blue", 5), 0);
+      net_device* vlan = __dev_get_by_name(&init_net, "blue");
+      ASSERT_EQ(dev_open(vlan, nullptr) | add_address(*vlan, address("10.0.0.2"), 24), 0);
+    }
+    EXPECT_TRUE(peer.exchange({with_vlan_tag(arp(far, own, true), 6)}).empty());
+    std::vector<Frame> replies = peer.exchange({with_vlan_tag(arp(far, own, true), 5)});
+    ASSERT_EQ(replies.size(), 1);
+    replies[0].resize(64);
+    EXPECT_EQ(replies[0], with_vlan_tag(arp(own, far, false), 5));
+  });
+}
+
+TEST(Ip, ForwardsBetweenThePortsOnlyWhenToldTo) {
+  Boot boot;
+  boot.options.overlays = {source_path("soc/boards/second-port.dtso")};
+  on_board(boot, [] {
+    const Host router{{2, 0, 0, 0, 0, 3}, {10, 0, 0, 2}};
+    const Host inside{{2, 0, 0, 0, 0, 4}, {10, 0, 0, 1}};
+    Peer first;
+    Peer second("eth1", router);
+    second.exchange({arp(inside, router, true)});
+    const Frame packet = udp(1, 2, noise(100), kPeer, {kBoard.mac, inside.ip});
+    first.exchange({packet});
+    EXPECT_TRUE(second.exchange().empty());
+
+    forwarding = true;
+    const std::vector<Frame> errors =
+        first.exchange({packet, with_header_word(packet, 8, 1 << 8 | 17)});
+    ASSERT_EQ(errors.size(), 1);
+    EXPECT_EQ(ip_payload(errors[0])[0], 11) << "time exceeded";
+    const std::vector<Frame> passed = second.exchange();
+    ASSERT_EQ(passed.size(), 1);
+    EXPECT_EQ(passed[0][22], 63);
+    EXPECT_EQ(ip_payload(passed[0]), ip_payload(packet));
+    EXPECT_TRUE(checksums_are_good(passed[0]));
+  });
+}
+
+}  // namespace
+}  // namespace drydock::test
