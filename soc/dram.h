@@ -7,11 +7,25 @@
 
 #include <cstring>
 #include <span>
+#include <vector>
 
 #include "soc/address.h"
 #include "soc/host_memory.h"
 
 namespace drydock::soc {
+
+// A bus master's ring of descriptors, described so that a driver's barriers can be checked.
+// The model keeps it up to date.
+struct DescriptorRing {
+  static constexpr uint32_t kLargestStride = 32;
+
+  PhysAddr start{};
+  uint32_t stride = 1;
+  uint32_t owner_byte = 0;  // With `owner_mask`, the bit that is set while the device has one.
+  uint8_t owner_mask = 0;
+  bool running = false;  // From the first descriptor that the device takes until it stops.
+  uint32_t closed = 0;   // How many the device has written back.
+};
 
 class Dram {
  public:
@@ -32,13 +46,21 @@ class Dram {
   }
 
   // Bus-master access. False is a bus error: the bytes are not all in DRAM.
+  [[nodiscard]] bool reach(PhysAddr address, size_t size, bool writes) const {
+    if (accesses_to_error_ && !--accesses_to_error_) [[unlikely]]
+      return false;
+    const bool in_dram = range_.contains(address, size);
+    if (on_streaming_access && size && !(in_dram && bypassed(page_of(address))))
+      on_streaming_access(address, size, writes);
+    return in_dram;
+  }
   [[nodiscard]] bool read(PhysAddr address, std::span<uint8_t> bytes) const {
-    if (!range_.contains(address, bytes.size())) return false;
+    if (!reach(address, bytes.size(), false)) return false;
     std::memcpy(bytes.data(), uncached(address), bytes.size());
     return true;
   }
   [[nodiscard]] bool write(PhysAddr address, std::span<const uint8_t> bytes) {
-    if (!range_.contains(address, bytes.size())) return false;
+    if (!reach(address, bytes.size(), true)) return false;
     if (!bytes.empty() && !bypassed(page_of(address))) mark_stale(address, bytes.size());
     std::memcpy(uncached(address), bytes.data(), bytes.size());
     return true;
@@ -54,6 +76,21 @@ class Dram {
   void forget_device_writes(AddressRange range);
   // Says whether the CPU reaches these whole pages through the uncached view.
   void set_cache_bypass(AddressRange pages, bool bypass);
+
+  // Gives a bus error to one access: the next if `count` is 1, and so on.
+  void fail_access(unsigned count) { accesses_to_error_ = count; }
+
+  // The driver has told a device to look at its ring.
+  void ring_doorbell(const DescriptorRing& ring) const {
+    if (on_doorbell) on_doorbell(ring);
+  }
+
+  // Models add their rings here.
+  std::vector<const DescriptorRing*> rings;
+  // For a checker. The second is told of bus masters' accesses outside the pages that bypass the
+  // cache.
+  void (*on_doorbell)(const DescriptorRing& ring) = nullptr;
+  void (*on_streaming_access)(PhysAddr address, size_t size, bool writes) = nullptr;
 
  private:
   size_t page_of(PhysAddr address) const { return (raw(address) - raw(range_.start)) / kPage; }
@@ -71,6 +108,7 @@ class Dram {
   // A bit for each line that a device wrote, so that invalidate() copies only those.
   HostMemory stale_lines_;
   HostMemory bypass_flags_;
+  mutable unsigned accesses_to_error_ = 0;
 };
 
 }  // namespace drydock::soc

@@ -63,7 +63,12 @@ class Wire {
 
   // Null unplugs that end.
   void plug(End end, EthernetPort* port);
-  bool connected() const { return ports_[kBoard] && ports_[kFar]; }
+  // Breaks or mends the cable, with both ends left plugged in.
+  void set_broken(bool broken) {
+    broken_ = broken;
+    plug(kFar, ports_[kFar]);
+  }
+  bool connected() const { return ports_[kBoard] && ports_[kFar] && !broken_; }
 
   // The board's PHY sets the speed once it has negotiated; 0 is no link.
   void set_megabits(unsigned megabits) { megabits_ = megabits; }
@@ -80,6 +85,7 @@ class Wire {
   std::array<Lane, 2> lanes_;
   std::array<EthernetPort*, 2> ports_{};
   unsigned megabits_ = 0;
+  bool broken_ = false;
 };
 
 // What the model of a NIC implements, so that its cable can be found from its node.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/managed.h"
 #include "linux/regulator/driver.h"
@@ -93,7 +94,7 @@ int devm_regulator_get_enable(device* dev, const char* name) {
 
 int regulator_enable(regulator* regulator) {
   might_sleep();
-  const int error = add_user(*regulator->supply);
+  const int error = should_fail("enabling a regulator") ? -EIO : add_user(*regulator->supply);
   if (!error) ++regulator->enabled;
   return error;
 }

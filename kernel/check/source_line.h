@@ -3,6 +3,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
+#include "kernel/check/site.h"
 
 namespace drydock {
 
@@ -11,9 +14,12 @@ struct SourceLine {
   int line = 0;  // 0 if there is none.
 };
 
-SourceLine driver_line_of(const void* code);
+// Innermost first. An inlined function has its own line and its caller's.
+using CallChain = std::vector<SourceLine>;
 
-// The innermost driver line on the present stack.
-SourceLine calling_driver_line();
+CallChain driver_lines_of(const Site& site);
+
+// The driver lines on the present stack. This works in a signal handler too.
+CallChain calling_driver_lines();
 
 }  // namespace drydock

@@ -3,6 +3,7 @@
 #include "kernel/check/findings.h"
 #include "kernel/core/cpu.h"
 #include "kernel/core/entries.h"
+#include "kernel/mm/memory.h"
 #include "kernel/sched/thread.h"
 #include "linux/sched.h"
 
@@ -14,6 +15,7 @@ constexpr Time kLongestSpin = 20s;
 constexpr Time kLongestWait = 120s;
 
 soc::Timer* next_check;
+uint64_t rests;
 
 // The task that has waited longest is most likely what the others are waiting for.
 void look_for_hung_task() {
@@ -41,7 +43,16 @@ void init_watchdog() {
   next_check->arm_in(kLongestWait);
 }
 
-void note_cpu_rested() { init_task.thread->awake_since = now(); }
+void note_cpu_rested() {
+  init_task.thread->awake_since = now();
+  ++rests;
+}
+
+uint64_t signs_of_life() {
+  uint64_t count = rests;
+  for (const soc::DescriptorRing* ring : dram->rings) count += ring->closed;
+  return count;
+}
 
 void watch_running_task() {
   thread_struct& thread = *cpu.current->thread;

@@ -2,6 +2,7 @@
 
 #include "asm/barrier.h"
 #include "drydock/loops.h"
+#include "kernel/mm/events.h"
 
 namespace drydock {
 namespace {
@@ -23,12 +24,16 @@ void cpu_relax() {
   preemption_point();
 }
 
-// Devices already see coherent memory in program order, so a barrier only takes its time.
-void mb() { spend(); }
+// Devices already see coherent memory in program order, so only a checker misses a barrier.
+void wmb() {
+  notify(event::StoresOrdered{});
+  spend();
+}
+
+void mb() { wmb(); }
+void dma_wmb() { wmb(); }
 void rmb() { spend(); }
-void wmb() { spend(); }
 void dma_rmb() { spend(); }
-void dma_wmb() { spend(); }
 
 int preempt_count() { return cpu.preempt_count; }
 

@@ -17,6 +17,7 @@ struct task_struct;
 struct Cpu {
   soc::Clock* clock = nullptr;
   task_struct* current = nullptr;
+  const void* interrupt_frame = nullptr;  // Where the stack of the interrupt being served begins.
   int preempt_count = 0;
   uint32_t softirqs_pending = 0;
   bool irq_asserted = false;

@@ -67,7 +67,7 @@ struct Acquired {
   const void* key;
   const char* what;             // A literal, such as "a registered driver".
   const device* dev = nullptr;  // If it is not the one being set up.
-  const void* code = nullptr;   // What it runs.
+  const void* code = nullptr;   // A thread's function, or what an interrupt's handler is given.
 };
 struct Released {
   const void* key;

@@ -3,6 +3,7 @@
 #include <exception>
 
 #include "kernel/arch/arch.h"
+#include "kernel/check/checkers.h"
 #include "kernel/check/watchdog.h"
 #include "kernel/irq/softirq.h"
 #include "kernel/lib/printk.h"
@@ -20,6 +21,7 @@ namespace {
 soc::Board* the_board;
 
 void start_subsystems() {
+  start_checkers();
   init_device_tree();
   init_gic();
   init_timers();
@@ -49,6 +51,7 @@ void run_kernel(soc::Board& board, uint64_t seed, const std::function<void()>& i
     }
     halt();
   });
+  stop_checkers();
   flush_printk();
   if (thrown) std::rethrow_exception(thrown);
 }

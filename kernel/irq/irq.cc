@@ -6,6 +6,9 @@
 
 #include "kernel/arch/arch.h"
 #include "kernel/check/findings.h"
+#include "kernel/check/site.h"
+#include "kernel/check/watchdog.h"
+#include "kernel/core/callback_events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/managed.h"
 #include "kernel/sched/scheduler.h"
@@ -15,8 +18,9 @@
 namespace drydock {
 namespace {
 
-// This many deliveries with no pause between them mean that nothing is clearing the source.
-constexpr int kStormLength = 100'000;
+// This many deliveries with no other sign of life mean that nothing is clearing the source. The
+// driver may well be masking and unmasking it in between, as it does for NAPI.
+constexpr int kStormLength = 20'000;
 
 struct Action {
   unsigned irq;
@@ -36,6 +40,7 @@ struct Line {
   std::list<Action> actions;
   unsigned type = IRQ_TYPE_NONE;
   uint64_t count = 0;
+  uint64_t signs_of_life = UINT64_MAX;  // When `count` was last a multiple of kStormLength.
   int disabled = 0;
   int wake_users = 0;
   bool suspended = false;
@@ -73,12 +78,41 @@ int run_thread(void* data) {
     action.thread_running = true;
     action.thread_due = false;
     action.thread_fn(static_cast<int>(action.irq), action.dev_id);
+    notify(event::CallbackReturned{});
     action.thread_running = false;
     update_mask(action.irq);
     wake_up_all(&thread_finished);
   }
   set_current_state(TASK_RUNNING);
   return 0;
+}
+
+void run_handler(Action& action) {
+  const irqreturn_t result = action.handler
+                                 ? action.handler(static_cast<int>(action.irq), action.dev_id)
+                                 : IRQ_WAKE_THREAD;
+  notify(event::CallbackReturned{});
+  if (std::exchange(cpu.irqs_on, false)) {
+    report_at(reinterpret_cast<const void*>(action.handler), Kind::kLockMisuse,
+              "the handler turned interrupts on, perhaps with spin_unlock_irq()");
+  }
+  if (result != IRQ_WAKE_THREAD || !action.thread) return;
+  action.thread_due = true;
+  wake_up_process(action.thread);
+  update_mask(action.irq);
+}
+
+template <class Serve>
+[[gnu::always_inline]] inline void in_hard_interrupt(Serve serve) {
+  cpu.irqs_on = false;
+  cpu.preempt_count += HARDIRQ_OFFSET;
+  const void* interrupted = std::exchange(cpu.interrupt_frame, __builtin_frame_address(0));
+  cpu.clock->advance(cost::kInterruptEntry);
+  serve();
+  cpu.interrupt_frame = interrupted;
+  cpu.preempt_count -= HARDIRQ_OFFSET;
+  cpu.irqs_on = true;
+  if (cpu.softirqs_pending && !in_interrupt_context()) run_softirqs();
 }
 
 void dispatch(unsigned irq) {
@@ -88,21 +122,18 @@ void dispatch(unsigned irq) {
     return wake_system();
   }
   ++line.count;
-  for (Action& action : line.actions) {
-    const irqreturn_t result =
-        action.handler ? action.handler(static_cast<int>(irq), action.dev_id) : IRQ_WAKE_THREAD;
-    if (WARN(std::exchange(cpu.irqs_on, false), "handler %ps turned interrupts on", action.handler))
-      continue;
-    if (result != IRQ_WAKE_THREAD || !action.thread) continue;
-    action.thread_due = true;
-    wake_up_process(action.thread);
-    update_mask(irq);
-  }
+  std::ranges::for_each(line.actions, run_handler);
 }
 
-void stop_storm(unsigned irq) {
-  const Action& first = lines[irq].actions.front();
-  report_at(reinterpret_cast<const void*>(first.handler), Kind::kIrqStorm,
+void stop_any_storm(unsigned irq) {
+  Line& line = lines[irq];
+  if (line.actions.empty() || std::exchange(line.signs_of_life, signs_of_life()) != signs_of_life())
+    return;
+  const Action& first = line.actions.front();
+  const irq_handler_t code = first.handler ? first.handler : first.thread_fn;
+  // The system's timer may rightly keep a busy CPU company for that long.
+  if (first.flags & IRQF_NO_SUSPEND && is_kernel_code(code)) return;
+  report_at(reinterpret_cast<const void*>(code), Kind::kIrqStorm,
             "interrupt %u (%s) is never cleared; it is now disabled", irq, first.name);
   disable_irq_nosync(irq);
 }
@@ -134,19 +165,19 @@ struct ManagedIrq {
 }  // namespace
 
 void take_interrupts() {
-  cpu.irqs_on = false;
-  cpu.preempt_count += HARDIRQ_OFFSET;
-  cpu.clock->advance(cost::kInterruptEntry);
-  for (int deliveries = 1; cpu.irq_asserted; ++deliveries) {
-    const std::optional<unsigned> irq = gic_acknowledge();
-    if (!irq) break;
-    dispatch(*irq);
-    if (deliveries % kStormLength == 0 && !lines[*irq].actions.empty()) stop_storm(*irq);
-    gic_end(*irq);
-  }
-  cpu.preempt_count -= HARDIRQ_OFFSET;
-  cpu.irqs_on = true;
-  if (cpu.softirqs_pending && !in_interrupt_context()) run_softirqs();
+  in_hard_interrupt([] {
+    while (cpu.irq_asserted) {
+      const std::optional<unsigned> irq = gic_acknowledge();
+      if (!irq) break;
+      dispatch(*irq);
+      if (lines[*irq].count % kStormLength == 0) stop_any_storm(*irq);
+      gic_end(*irq);
+    }
+  });
+}
+
+void take_spurious_interrupt(unsigned irq) {
+  if (cpu.irqs_on && lines[irq].unmasked) in_hard_interrupt([irq] { dispatch(irq); });
 }
 
 int request_threaded_irq(unsigned irq, irq_handler_t handler, irq_handler_t thread_fn,
@@ -158,6 +189,7 @@ int request_threaded_irq(unsigned irq, irq_handler_t handler, irq_handler_t thre
   Action& action = added.front();
   if (const int error = check_request(*line, action)) return error;
   if (const int error = irq_set_irq_type(irq, flags & IRQF_TRIGGER_MASK)) return error;
+  if (should_fail("a request for an interrupt")) return -ENOMEM;
   if (thread_fn) {
     action.thread = kthread_create(run_thread, &action, "irq/%u-%s", irq, name);
     if (IS_ERR(action.thread)) return -ENOMEM;
@@ -165,7 +197,10 @@ int request_threaded_irq(unsigned irq, irq_handler_t handler, irq_handler_t thre
   }
   if (line->actions.empty()) line->disabled = flags & IRQF_NO_AUTOEN ? 1 : 0;
   line->actions.splice(line->actions.end(), added);
+  notify(event::Acquired{event::Acquired::kInterrupt, &action, "an interrupt handler", nullptr,
+                         dev_id});
   update_mask(irq);
+  notify(event::InterruptRequested{irq});
   return 0;
 }
 
@@ -177,6 +212,8 @@ const void* free_irq(unsigned irq, void* dev_id) {
   if (WARN(action == line->actions.end(), "freeing interrupt %u, which is already free", irq)) {
     return nullptr;
   }
+  notify(event::InterruptFreeing{irq});
+  notify(event::Released{&*action});
   std::list<Action> removed;
   removed.splice(removed.end(), line->actions, action);
   update_mask(irq);

@@ -18,6 +18,9 @@ struct InterruptUse {
 // The lines that have a handler.
 std::vector<InterruptUse> interrupts_in_use();
 
+// Runs a line's handlers now, as if a device that shares it had interrupted, unless it is masked.
+void take_spurious_interrupt(unsigned irq);
+
 // Masks every interrupt for a system suspend, except the timer's and those that may wake the
 // system. One of the latter calls `on_wake` and is handled after resume_interrupts().
 void suspend_interrupts(std::function<void()> on_wake);

@@ -44,12 +44,14 @@ void raise_softirq(unsigned nr) {
 
 void run_softirqs() {
   cpu.preempt_count += SOFTIRQ_OFFSET;
+  cpu.interrupt_frame = __builtin_frame_address(0);
   const Time deadline = now() + kLongestRun;
   for (int round = 0; cpu.softirqs_pending && round < kMostRounds && now() < deadline; ++round) {
     for (uint32_t due = std::exchange(cpu.softirqs_pending, 0); due; due &= due - 1) {
       actions[std::countr_zero(due)]();
     }
   }
+  cpu.interrupt_frame = nullptr;
   cpu.preempt_count -= SOFTIRQ_OFFSET;
   if (cpu.softirqs_pending) wake_up_process(ksoftirqd);
 }

@@ -1,4 +1,6 @@
+#include "kernel/core/callback_events.h"
 #include "kernel/irq/softirq.h"
+#include "kernel/mm/events.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/interrupt.h"
 
@@ -7,13 +9,20 @@ namespace {
 
 DECLARE_WAIT_QUEUE_HEAD(tasklet_ran);
 
+bool is_scheduled(const void* tasklet) {
+  return test_bit(TASKLET_STATE_SCHED, &static_cast<const tasklet_struct*>(tasklet)->state);
+}
+
 class TaskletQueue {
  public:
   explicit TaskletQueue(unsigned softirq) : softirq_(softirq) {}
 
   void schedule(tasklet_struct& tasklet) {
     spend();
+    notify(event::Touched{&tasklet});
     if (test_and_set_bit(TASKLET_STATE_SCHED, &tasklet.state)) return;
+    notify(event::Armed{&tasklet, reinterpret_cast<const void*>(tasklet.func), "a tasklet",
+                        is_scheduled});
     append(tasklet);
     raise_softirq(softirq_);
   }
@@ -30,6 +39,7 @@ class TaskletQueue {
       }
       tasklet.state = BIT(TASKLET_STATE_RUN);
       tasklet.use_callback ? tasklet.callback(&tasklet) : tasklet.func(tasklet.data);
+      notify(event::CallbackReturned{});
       clear_bit(TASKLET_STATE_RUN, &tasklet.state);
       wake_up_all(&tasklet_ran);
     }

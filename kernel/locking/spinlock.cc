@@ -1,13 +1,17 @@
 #include "linux/spinlock.h"
 
 #include "kernel/check/findings.h"
+#include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
+#include "kernel/locking/events.h"
 
 namespace drydock {
 namespace {
 
-void acquire(spinlock_t& lock) {
+// Inlined, so that the function which a driver called is on the stack when observers look.
+[[gnu::always_inline]] inline void acquire(spinlock_t& lock, bool waits = true) {
   spend();
+  notify(event::Locking{&lock.lock_class, waits});
   // Whoever holds it is further down this CPU's stack, or asleep, and cannot release it.
   if (lock.locked) [[unlikely]]
     report_fatal(Kind::kHang, "spins for ever on a lock that is held");
@@ -21,17 +25,21 @@ void release(spinlock_t& lock) {
     return report(Kind::kLockMisuse, "releases a spinlock that is not held");
   lock.locked = false;
   cpu.preempt_count -= PREEMPT_OFFSET;
+  notify(event::Unlocked{&lock.lock_class});
 }
 
 }  // namespace
 
-void spin_lock_init(spinlock_t* lock) { *lock = __SPIN_LOCK_UNLOCKED(lock); }
+void spin_lock_init(spinlock_t* lock) {
+  *lock = __SPIN_LOCK_UNLOCKED(lock);
+  notify(event::LockInitialised{&lock->lock_class});
+}
 
 void spin_lock(spinlock_t* lock) { acquire(*lock); }
 
 int spin_trylock(spinlock_t* lock) {
   if (lock->locked) return 0;
-  acquire(*lock);
+  acquire(*lock, false);
   return 1;
 }
 
@@ -63,6 +71,7 @@ unsigned long _spin_lock_irqsave(spinlock_t* lock) {
 void spin_unlock_irqrestore(spinlock_t* lock, unsigned long flags) {
   release(*lock);
   local_irq_restore(flags);
+  notify(event::Interruptible{});
   preemption_point();
 }
 

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "kernel/check/findings.h"
+#include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
+#include "kernel/mm/events.h"
 #include "kernel/mm/memory.h"
 #include "kernel/model/managed.h"
 #include "soc/board.h"
@@ -73,6 +75,7 @@ void access_register(const volatile void* address, uint32_t size, Access access)
     report_fault(fault, device, offset, size);
   }
   poll_interrupts();
+  notify(event::Interruptible{});
   preemption_point();
 }
 
@@ -92,12 +95,24 @@ void write(T value, volatile void* address) {
   });
 }
 
+template <class T>
+void write_ordered(T value, volatile void* address) {
+  notify(event::StoresOrdered{});
+  write(value, address);
+}
+
+void* pointer_to(size_t slot, resource_size_t address) {
+  return reinterpret_cast<void*>(kFirstMapping + (slot << 32) + address);
+}
+
 struct ManagedMapping {
   void* base;
   void release() const { iounmap(base); }
 };
 
 }  // namespace
+
+bool is_iomem_pointer(const void* pointer) { return slot_of(pointer) < kMostMappings; }
 
 void* ioremap(resource_size_t address, size_t size) {
   might_sleep();
@@ -109,10 +124,12 @@ void* ioremap(resource_size_t address, size_t size) {
   if (WARN(range.overlaps(dram->range()), "ioremap() of DRAM at %pa", &address)) return nullptr;
   size_t slot = 0;
   while (slot < mappings.size() && mappings[slot].range.size) ++slot;
-  if (slot == kMostMappings) return nullptr;
+  if (slot == kMostMappings || should_fail("ioremap()")) return nullptr;
   if (slot == mappings.size()) mappings.emplace_back();
   mappings[slot] = {range};
-  return reinterpret_cast<void*>(kFirstMapping + (slot << 32) + address);
+  notify(
+      event::Acquired{event::Acquired::kRegisters, pointer_to(slot, 0), "a mapping of registers"});
+  return pointer_to(slot, address);
 }
 
 void iounmap(volatile void* base) {
@@ -121,6 +138,7 @@ void iounmap(volatile void* base) {
   if (slot >= mappings.size() || !mappings[slot].range.contains(bus_address(base))) {
     return report(Kind::kBadFree, "iounmap() of a pointer that is not mapped");
   }
+  notify(event::Released{pointer_to(slot, 0)});
   mappings[slot] = {};
 }
 
@@ -145,9 +163,9 @@ void* devm_ioremap_resource(device* dev, const resource* res) {
 u8 readb(const volatile void* address) { return read<u8>(address); }
 u16 readw(const volatile void* address) { return read<u16>(address); }
 u32 readl(const volatile void* address) { return read<u32>(address); }
-void writeb(u8 value, volatile void* address) { write(value, address); }
-void writew(u16 value, volatile void* address) { write(value, address); }
-void writel(u32 value, volatile void* address) { write(value, address); }
+void writeb(u8 value, volatile void* address) { write_ordered(value, address); }
+void writew(u16 value, volatile void* address) { write_ordered(value, address); }
+void writel(u32 value, volatile void* address) { write_ordered(value, address); }
 
 u8 readb_relaxed(const volatile void* address) { return read<u8>(address); }
 u16 readw_relaxed(const volatile void* address) { return read<u16>(address); }

@@ -15,8 +15,20 @@ inline bool is_dram_pointer(const void* pointer, size_t size = 1) {
   return address <= UINT32_MAX && dram->range().contains(soc::PhysAddr(address), size);
 }
 
-// What an allocator does first.
-void begin_allocation(gfp_t gfp);
+inline bool is_coherent_pointer(const void* pointer) {
+  return is_dram_pointer(reinterpret_cast<const void*>(
+      reinterpret_cast<uintptr_t>(pointer) - soc::Dram::kUncachedView + soc::Dram::kCachedView));
+}
+
+bool is_iomem_pointer(const void* pointer);
+
+// What an allocator does first. False if the allocation is to fail.
+bool begin_allocation(gfp_t gfp);
+
+// Frees a block of pages that was handed out whole.
+void retire_pages(page* first);
+// Makes every freed object ready for use again.
+void drain_slab_quarantine();
 
 // The page allocator proper, which takes no virtual time and so lets no interrupt in.
 page* take_pages(unsigned order, bool compound);

@@ -4,7 +4,9 @@
 
 #include "kernel/check/findings.h"
 #include "kernel/core/cpu.h"
+#include "kernel/mm/events.h"
 #include "kernel/mm/memory.h"
+#include "kernel/mm/quarantine.h"
 #include "kernel/mm/usage.h"
 
 namespace drydock {
@@ -29,6 +31,15 @@ void remove_free_block(page* first) {
   first->flags = 0;
 }
 
+void release_block(page* first) { give_back_pages(first, first->order); }
+
+Quarantine<page, release_block, 64> quarantine;
+
+void drain_quarantines() {
+  drain_slab_quarantine();
+  quarantine.drain();
+}
+
 page* find_block(unsigned order) {
   unsigned found = order;
   while (found <= MAX_PAGE_ORDER && list_empty(&free_lists[found])) ++found;
@@ -44,16 +55,23 @@ page* find_block(unsigned order) {
   return first;
 }
 
-void drop_reference(page* first, unsigned order) {
+void drop_reference(page* first) {
   spend();
+  if (page_ref_count(first) <= 0 && notify(event::Freeing{page_address(first)}).refused) return;
   if (page_ref_count(first) <= 0 || first->flags & BIT(PG_slab)) [[unlikely]] {
     return report(Kind::kBadFree, "frees a page that is %s",
                   first->flags & BIT(PG_slab) ? "part of a slab" : "already free");
   }
-  if (atomic_dec_and_test(&first->_refcount)) give_back_pages(first, order);
+  if (atomic_dec_and_test(&first->_refcount)) retire_pages(first);
 }
 
 }  // namespace
+
+void retire_pages(page* first) {
+  atomic_set(&first->_refcount, 0);
+  notify(event::Freed{page_address(first), PAGE_SIZE << first->order});
+  quarantine.add(first);
+}
 
 void init_pages(soc::Dram& memory) {
   dram = &memory;
@@ -65,10 +83,18 @@ void init_pages(soc::Dram& memory) {
   for (list_head& list : free_lists) INIT_LIST_HEAD(&list);
 }
 
-void begin_allocation(gfp_t gfp) { gfpflags_allow_blocking(gfp) ? might_sleep() : spend(); }
+bool begin_allocation(gfp_t gfp) {
+  gfpflags_allow_blocking(gfp) ? might_sleep() : spend();
+  return gfp & __GFP_NOFAIL || !should_fail("an allocation");
+}
 
 page* take_pages(unsigned order, bool compound) {
-  page* first = order <= MAX_PAGE_ORDER ? find_block(order) : nullptr;
+  if (order > MAX_PAGE_ORDER) return nullptr;
+  page* first = find_block(order);
+  if (!first) {
+    drain_quarantines();
+    first = find_block(order);
+  }
   if (!first) return nullptr;
   pages_free -= BIT(order);
   *first = {.order = static_cast<u8>(order), ._refcount = ATOMIC_INIT(1)};
@@ -93,9 +119,10 @@ void give_back_pages(page* first, unsigned order) {
 }
 
 page* alloc_pages(gfp_t gfp, unsigned order) {
-  begin_allocation(gfp);
-  page* first = take_pages(order, gfp & __GFP_COMP);
-  if (first && gfp & __GFP_ZERO) std::memset(page_address(first), 0, PAGE_SIZE << order);
+  page* first = begin_allocation(gfp) ? take_pages(order, gfp & __GFP_COMP) : nullptr;
+  if (!first) return nullptr;
+  notify(event::Allocated{page_address(first), PAGE_SIZE << order, PAGE_SIZE << order});
+  if (gfp & __GFP_ZERO) std::memset(page_address(first), 0, PAGE_SIZE << order);
   return first;
 }
 
@@ -108,7 +135,7 @@ void __free_pages(page* page, unsigned order) {
   if (page_ref_count(page) > 0 && order != page->order) {
     return report(Kind::kBadFree, "frees pages of order %u as order %u", page->order, order);
   }
-  drop_reference(page, order);
+  drop_reference(page);
 }
 
 void free_pages(unsigned long address, unsigned order) {
@@ -119,14 +146,15 @@ void free_pages(unsigned long address, unsigned order) {
   __free_pages(virt_to_page(address), order);
 }
 
-void put_page(page* page) {
-  drop_reference(compound_head(page), compound_order(compound_head(page)));
-}
+void put_page(page* page) { drop_reference(compound_head(page)); }
 
 bool virt_addr_valid(const void* pointer) { return is_dram_pointer(pointer); }
 
 size_t total_pages() { return PFN_DOWN(dram->range().size); }
 
-unsigned long nr_free_pages() { return pages_free; }
+unsigned long nr_free_pages() {
+  drain_quarantines();
+  return pages_free;
+}
 
 }  // namespace drydock

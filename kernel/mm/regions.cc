@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <list>
 
+#include "kernel/core/events.h"
 #include "kernel/mm/usage.h"
 #include "kernel/model/managed.h"
 #include "linux/ioport.h"
@@ -27,13 +28,20 @@ resource* request_mem_region(resource_size_t start, resource_size_t size, const 
   const bool taken = std::ranges::any_of(claimed, [&](const resource& other) {
     return other.start <= wanted.end && wanted.start <= other.end;
   });
-  return taken || wanted.end < start ? nullptr : &claimed.emplace_back(wanted);
+  if (taken || wanted.end < start || should_fail("a claim on registers")) return nullptr;
+  resource* region = &claimed.emplace_back(wanted);
+  notify(event::Acquired{event::Acquired::kRegisters, region, "a claim on registers"});
+  return region;
 }
 
 void release_mem_region(resource_size_t start, resource_size_t size) {
-  const size_t released = claimed.remove_if(
-      [=](const resource& each) { return each.start == start && resource_size(&each) == size; });
-  WARN(!released, "releases the region at %pa, which nobody has claimed", &start);
+  const auto found = std::ranges::find_if(claimed, [=](const resource& each) {
+    return each.start == start && resource_size(&each) == size;
+  });
+  if (WARN(found == claimed.end(), "releases the region at %pa, which nobody has claimed", &start))
+    return;
+  notify(event::Released{&*found});
+  claimed.erase(found);
 }
 
 resource* devm_request_mem_region(device* dev, resource_size_t start, resource_size_t size,

@@ -6,8 +6,10 @@
 #include <deque>
 #include <vector>
 
+#include "kernel/core/callback_events.h"
 #include "kernel/core/entries.h"
 #include "kernel/lib/format.h"
+#include "kernel/mm/events.h"
 #include "kernel/sched/scheduler.h"
 
 namespace drydock {
@@ -27,6 +29,7 @@ struct Job {
   const work_struct* work = nullptr;
   workqueue_struct* queue = nullptr;
   u64 ticket = 0;
+  const task_struct* worker = nullptr;
 };
 
 workqueue_struct shared_queue{"events", kDefaultMaxActive};
@@ -46,6 +49,14 @@ bool is_running(const work_struct* work) {
   return any_running([work](const Job& job) { return job.work == work; });
 }
 
+// A work function may free its own item, but nobody else may while it runs.
+bool is_busy(const void* item) {
+  const auto* work = static_cast<const work_struct*>(item);
+  return work->pending || any_running([work](const Job& job) {
+           return job.work == work && job.worker != cpu.current;
+         });
+}
+
 work_struct* next_ready() {
   for (work_struct& work : entries<&work_struct::entry>(queued)) {
     if (work.wq->active < work.wq->max_active && !is_running(&work)) return &work;
@@ -58,10 +69,11 @@ void summon_worker();
 void run(work_struct& work, Job& job) {
   list_del_init(&work.entry);
   work.pending = false;
-  job = {&work, work.wq, work.ticket};
+  job = {&work, work.wq, work.ticket, cpu.current};
   ++job.queue->active;
   summon_worker();
   work.func(&work);
+  notify(event::CallbackReturned{});
   --job.queue->active;
   job = {};
   wake_up_all(&job_ended);
@@ -103,8 +115,10 @@ void enqueue(work_struct& work) {
 // Marks the work as pending on `queue`. False if it may not be.
 bool claim(workqueue_struct* queue, work_struct& work) {
   spend();
+  notify(event::Touched{&work});
   if (work.pending || work.cancelling) return false;
   if (WARN(!work.func, "queueing work that has not been initialised")) return false;
+  notify(event::Armed{&work, reinterpret_cast<const void*>(work.func), "a work item", is_busy});
   work.pending = true;
   work.wq = queue;
   return true;
@@ -156,16 +170,19 @@ void delayed_work_timer_fn(timer_list* timer) {
 
 workqueue_struct* alloc_workqueue(const char* name, unsigned /*flags*/, int max_active, ...) {
   might_sleep();
+  if (should_fail("an allocation")) return nullptr;
   va_list arguments;
   va_start(arguments, max_active);
   auto* queue = new workqueue_struct{vformat(name, arguments),
                                      max_active > 0 ? max_active : kDefaultMaxActive};
   va_end(arguments);
+  notify(event::Acquired{event::Acquired::kRegistration, queue, "a workqueue"});
   return queue;
 }
 
 void destroy_workqueue(workqueue_struct* wq) {
   drain_workqueue(wq);
+  notify(event::Released{wq});
   delete wq;
 }
 

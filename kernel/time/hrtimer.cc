@@ -2,6 +2,7 @@
 
 #include "kernel/arch/arch.h"
 #include "kernel/check/findings.h"
+#include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
 #include "kernel/time/time.h"
 #include "kernel/time/timer_queue.h"
@@ -11,6 +12,10 @@ namespace {
 
 TimerQueue queue;
 const hrtimer* running;
+
+bool is_queued(const void* timer) {
+  return timerqueue_node_queued(&static_cast<const hrtimer*>(timer)->node);
+}
 
 // Cancelling leaves the alarm set; it then finds nothing to do.
 void run_expired() {
@@ -35,6 +40,8 @@ void hrtimer_init(hrtimer* timer, clockid_t /*clock*/, hrtimer_mode /*mode*/) { 
 
 void hrtimer_start(hrtimer* timer, ktime_t time, hrtimer_mode mode) {
   const IrqsOff irqs_off;
+  notify(
+      event::Armed{timer, reinterpret_cast<const void*>(timer->function), "an hrtimer", is_queued});
   queue.remove(timer->node);
   if (mode & HRTIMER_MODE_REL && __builtin_add_overflow(time, now().count(), &time))
     time = KTIME_MAX;

@@ -1,6 +1,8 @@
 // Jiffy timers. One hrtimer stands for the earliest of them and raises their soft interrupt.
 #include "kernel/check/findings.h"
+#include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
+#include "kernel/mm/events.h"
 #include "kernel/time/time.h"
 #include "kernel/time/timer_queue.h"
 #include "linux/interrupt.h"
@@ -13,6 +15,8 @@ constexpr long kFarthestJiffies = 100L * 365 * 24 * 3600 * HZ;
 TimerQueue queue;
 hrtimer alarm;
 const timer_list* running;
+
+bool is_pending(const void* timer) { return timer_pending(static_cast<const timer_list*>(timer)); }
 
 void set_alarm() {
   if (const timerqueue_node* first = queue.first())
@@ -31,6 +35,7 @@ void run_expired() {
     } else {
       timer->function(timer);
     }
+    notify(event::CallbackReturned{});
     running = nullptr;
   }
   set_alarm();
@@ -54,7 +59,10 @@ void timer_setup(timer_list* timer, void (*function)(timer_list*), unsigned flag
 
 int mod_timer(timer_list* timer, unsigned long expires) {
   spend();
+  notify(event::Touched{timer});
   if (!timer->function) return 0;
+  notify(
+      event::Armed{timer, reinterpret_cast<const void*>(timer->function), "a timer", is_pending});
   const bool was_pending = queue.remove(timer->entry);
   timer->expires = expires;
   // One that is already due waits for the next tick, or it could keep the CPU for ever.

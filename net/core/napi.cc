@@ -1,6 +1,7 @@
 // The receive soft interrupt, which polls the scheduled devices in turn.
 #include "net/core/napi.h"
 #include "kernel/check/findings.h"
+#include "kernel/core/callback_events.h"
 #include "kernel/core/entries.h"
 #include "kernel/sched/scheduler.h"
 #include "net/core/core.h"
@@ -16,13 +17,27 @@ DECLARE_WAIT_QUEUE_HEAD(poll_ended);
 
 bool has(const napi_struct& napi, unsigned state) { return test_bit(state, &napi.state); }
 
+void check_poll_result(const napi_struct& napi, int work) {
+  const auto* poll = reinterpret_cast<const void*>(napi.poll);
+  const bool completed = !has(napi, NAPI_STATE_SCHED) || !list_empty(&napi.poll_list);
+  if (work > napi.weight) {
+    report_at(poll, Kind::kNapiMisuse, "the poll function did %d packets on a budget of %d", work,
+              napi.weight);
+  } else if (work == napi.weight && completed) {
+    report_at(poll, Kind::kNapiMisuse,
+              "the poll function completed, yet returned its whole budget");
+  } else if (work < napi.weight && !completed) {
+    report_at(poll, Kind::kNapiMisuse,
+              "the poll function returned less than its budget without napi_complete_done(), so it "
+              "will never be polled again");
+  }
+}
+
 int poll_one(napi_struct& napi) {
   list_del_init(&napi.poll_list);
   const int work = napi.poll(&napi, napi.weight);
-  if (work > napi.weight) {
-    report_at(reinterpret_cast<void*>(napi.poll), Kind::kNapiMisuse,
-              "the poll function did %d packets on a budget of %d", work, napi.weight);
-  }
+  notify(event::CallbackReturned{});
+  check_poll_result(napi, work);
   // With the whole budget used, the driver still counts on being polled.
   if (work >= napi.weight && has(napi, NAPI_STATE_SCHED) && list_empty(&napi.poll_list)) {
     if (has(napi, NAPI_STATE_DISABLE)) {
@@ -57,6 +72,9 @@ void netif_napi_add_weight(net_device* dev, napi_struct* napi, int (*poll)(napi_
 void netif_napi_del(napi_struct* napi) {
   might_sleep();
   if (!napi->dev_list.next) return;
+  if (!has(*napi, NAPI_STATE_NPSVC) && !list_empty(&napi->dev_list))
+    report_at(reinterpret_cast<const void*>(napi->poll), Kind::kNapiMisuse,
+              "the NAPI of this poll function is deleted while it is enabled");
   list_del_init(&napi->dev_list);
   list_del_init(&napi->poll_list);
 }

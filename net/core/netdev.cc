@@ -3,9 +3,11 @@
 #include <vector>
 
 #include "kernel/core/entries.h"
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/sched/scheduler.h"
 #include "net/core/core.h"
+#include "net/core/tx_stall.h"
 
 namespace drydock {
 
@@ -18,7 +20,7 @@ DECLARE_WAIT_QUEUE_HEAD(last_holder_gone);
 std::vector<void (*)(net_device&, NetdevEvent)> listeners;
 // Unregistered, and to be finished once the RTNL lock is free, since holders may need it.
 std::vector<net_device*> unregistering;
-int last_ifindex = 1;  // On Linux the first is the loopback device's.
+int last_ifindex;
 
 void release(device* dev) { kfree(to_net_dev(dev)); }
 
@@ -45,7 +47,10 @@ void finish_unregistering(net_device* dev) {
 
 }  // namespace
 
-void init_netdevs() { class_register(&kNetClass); }
+void init_netdevs() {
+  class_register(&kNetClass);
+  watch_tx_queues();
+}
 
 void rtnl_lock() { mutex_lock(&rtnl); }
 int rtnl_trylock() { return mutex_trylock(&rtnl); }
@@ -103,6 +108,7 @@ void free_netdev(net_device* dev) {
 int register_netdevice(net_device* dev) {
   ASSERT_RTNL();
   BUG_ON(dev->reg_state != NETREG_UNINITIALIZED);
+  if (should_fail("a registration")) return -ENOMEM;
   if (const int error = settle_name(*dev)) return error;
   const net_device_ops& ops = *dev->netdev_ops;
   if (const int error = ops.ndo_init ? ops.ndo_init(dev) : 0) return error;
@@ -124,6 +130,8 @@ int register_netdevice(net_device* dev) {
     std::memcpy(dev->perm_addr, dev->dev_addr, dev->addr_len);
   set_bit(__LINK_STATE_PRESENT, &dev->state);
   list_add_tail(&dev->dev_list, &init_net.dev_base_head);
+  notify(event::Acquired{event::Acquired::kRegistration, dev, "a registered network device",
+                         dev->dev.parent});
   return 0;
 }
 
@@ -133,6 +141,7 @@ void unregister_netdevice(net_device* dev) {
            dev->name))
     return;
   dev_close(dev);
+  notify(event::Released{dev});
   list_del_init(&dev->dev_list);
   dev->reg_state = NETREG_UNREGISTERING;
   flush_backlog(*dev);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "kernel/lib/format.h"
+#include "kernel/mm/events.h"
 #include "net/core/core.h"
 #include "net/page_pool/helpers.h"
 #include "net/xdp.h"
@@ -99,6 +100,7 @@ void page_pool_destroy(page_pool* pool) {
   if (!pool) return;
   const IrqsOff irqs_off;
   if (--pool->users) return;
+  notify(event::Returned{pool});
   while (page* spare = take_spare(*pool)) let_go(*pool, spare);
   free_if_finished(pool);
 }
@@ -106,13 +108,16 @@ void page_pool_destroy(page_pool* pool) {
 page* page_pool_alloc_pages(page_pool* pool, gfp_t gfp) {
   spend();
   page* taken = take_spare(*pool);
-  return taken ? taken : new_page(*pool, gfp);
+  if (!taken) taken = new_page(*pool, gfp);
+  if (taken) notify(event::Lent{page_address(taken)});
+  return taken;
 }
 
 void page_pool_put_page(page_pool* pool, page* page, unsigned sync_size, bool /*in_napi*/) {
   if (WARN(!is_page_pool_page(*page) || page->pp != pool,
            "gives a page to a pool that it is not from"))
     return;
+  notify(event::Returned{page_address(page)});
   if (pool->users && page_ref_count(page) == 1 &&
       pool->spare_count < pool->params.pool_size + kExtraSpares) {
     sync_for_device(*pool, *page, sync_size);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernel/mm/events.h"
 #include "net/core/core.h"
 #include "net/page_pool/helpers.h"
 
@@ -131,7 +132,8 @@ sk_buff* build_skb(void* data, unsigned size) {
 }
 
 void kfree_skb_reason(sk_buff* skb, skb_drop_reason reason) {
-  if (!skb || !refcount_dec_and_test(&skb->users)) return;
+  if (!skb || (!refcount_read(&skb->users) && notify(event::Freeing{skb}).refused)) return;
+  if (!refcount_dec_and_test(&skb->users)) return;
   note_fate(*skb, reason);
   if (skb->destructor) skb->destructor(skb);
   release_bytes(*skb);

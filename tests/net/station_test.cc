@@ -88,6 +88,8 @@ TEST_F(MainlineStation, TcpUsesTheOffloadsOfFec) {
   const fs::path folder = "drivers/net/ethernet/freescale";
   Boot boot;
   boot.options.modules = {build_mainline("fec", {folder / "fec_main.c", folder / "fec_ptp.c"})};
+  // The driver's TSO path really lacks these barriers (docs/findings.md).
+  boot.findings = {"dma-barrier", "dma-barrier"};
   with_station(boot, {.loss = 0.005}, [] {
     expect_echo(1'000'000);
     const uint64_t before = snmp.ip.out_requests;

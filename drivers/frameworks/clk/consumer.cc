@@ -1,5 +1,6 @@
 #include "drivers/frameworks/clk/core.h"
 #include "kernel/core/cpu.h"
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/managed.h"
 #include "linux/slab.h"
@@ -23,7 +24,7 @@ clk* clk_get(device* dev, const char* name) {
   if (IS_ERR_OR_NULL(hw)) return error_pointer(PTR_ERR(hw));
   auto* clock = static_cast<clk*>(kmalloc(sizeof(clk), GFP_KERNEL));
   if (!clock) return error_pointer(-ENOMEM);
-  clock->core = hw->core;
+  *clock = {hw->core, dev};
   __module_get(clock->core->owner);
   return clock;
 }
@@ -53,7 +54,12 @@ clk* devm_clk_get_optional_enabled(device* dev, const char* name) {
 
 int clk_prepare(clk* clk) {
   might_sleep();
-  return clk ? prepare(clk->core) : 0;
+  if (!clk) return 0;
+  const int error = should_fail("preparing a clock") ? -EIO : prepare(clk->core);
+  if (!error)
+    notify(event::Acquired{event::Acquired::kSupply, clk->core, "a clock that is prepared",
+                           clk->user});
+  return error;
 }
 
 int clk_enable(clk* clk) {
@@ -68,7 +74,9 @@ void clk_disable(clk* clk) {
 
 void clk_unprepare(clk* clk) {
   might_sleep();
-  if (!IS_ERR_OR_NULL(clk)) unprepare(clk->core);
+  if (IS_ERR_OR_NULL(clk)) return;
+  notify(event::Released{clk->core, clk->user});
+  unprepare(clk->core);
 }
 
 int clk_prepare_enable(clk* clk) {

@@ -21,6 +21,7 @@ struct clk_core {
 // One user's hold on a clock.
 struct clk {
   clk_core* core;
+  const device* user;
 };
 
 int prepare(clk_core* core);

@@ -66,3 +66,5 @@ API_END
 #define dma_unmap_len				dma_unmap_addr
 #define dma_unmap_addr_set(holder, name, value) ((holder)->name = (value))
 #define dma_unmap_len_set			dma_unmap_addr_set
+
+#include "linux/scatterlist.h"

@@ -13,6 +13,7 @@
 #define __GFP_DIRECT_RECLAIM 0x400U /* The caller can sleep. */
 #define __GFP_KSWAPD_RECLAIM 0x800U
 #define __GFP_NOWARN	     0x2000U
+#define __GFP_NOFAIL	     0x8000U /* A sweep never makes it fail. */
 #define __GFP_NORETRY	     0x10000U
 #define __GFP_COMP	     0x40000U /* The pages share their first one's reference count. */
 

@@ -21,7 +21,7 @@ void *kmalloc(size_t size, gfp_t gfp);
 void kfree(const void *object);
 /* On failure the old object is untouched. */
 void *krealloc(const void *object, size_t size, gfp_t gfp);
-/* How much of it may be used, which may be more than was asked for. */
+/* The room that it has. To use more than was asked for, ask for kmalloc_size_roundup(). */
 size_t ksize(const void *object);
 size_t kmalloc_size_roundup(size_t size);
 

@@ -11,9 +11,11 @@
 API_BEGIN
 typedef struct spinlock {
 	bool locked;
+	u16 lock_class; /* For the checker of locks. 0 if it has not been initialised. */
 } spinlock_t;
 
-#define __SPIN_LOCK_UNLOCKED(name) { false }
+#define __LOCK_CLASS_UNASSIGNED	   1
+#define __SPIN_LOCK_UNLOCKED(name) { false, __LOCK_CLASS_UNASSIGNED }
 #define DEFINE_SPINLOCK(name)	   spinlock_t name = __SPIN_LOCK_UNLOCKED(name)
 
 void spin_lock_init(spinlock_t *lock);
@@ -45,3 +47,5 @@ API_END
 #define raw_spin_unlock_irq	   spin_unlock_irq
 #define raw_spin_lock_irqsave	   spin_lock_irqsave
 #define raw_spin_unlock_irqrestore spin_unlock_irqrestore
+
+#include "linux/rwlock.h"

@@ -8,10 +8,6 @@
 #include <cstring>
 #else
 /* As in standard C. A module gets these from the host's C library. */
-void *memcpy(void *to, const void *from, size_t size);
-void *memmove(void *to, const void *from, size_t size);
-void *memset(void *to, int byte, size_t size);
-int memcmp(const void *a, const void *b, size_t size);
 void *memchr(const void *in, int byte, size_t size);
 size_t strlen(const char *text);
 size_t strnlen(const char *text, size_t most);
@@ -19,7 +15,6 @@ int strcmp(const char *a, const char *b);
 int strncmp(const char *a, const char *b, size_t most);
 int strcasecmp(const char *a, const char *b);
 int strncasecmp(const char *a, const char *b, size_t most);
-char *strcpy(char *to, const char *from);
 char *strncpy(char *to, const char *from, size_t size);
 char *strcat(char *to, const char *from);
 char *strchr(const char *in, int character);
@@ -31,6 +26,12 @@ char *strsep(char **rest, const char *separators);
 #endif
 
 API_BEGIN
+/* As in standard C, and checked as a driver's own loads and stores are. */
+void *NOT_LIBC(memcpy, (void *to, const void *from, size_t size));
+void *NOT_LIBC(memmove, (void *to, const void *from, size_t size));
+void *NOT_LIBC(memset, (void *to, int byte, size_t size));
+int NOT_LIBC(memcmp, (const void *a, const void *b, size_t size));
+char *NOT_LIBC(strcpy, (char *to, const char *from));
 /* Copies what fits and always terminates it. Returns the length, or -E2BIG if it was cut. */
 ssize_t sized_strscpy(char *to, const char *from, size_t size);
 

@@ -47,8 +47,8 @@ void Fec::control() {
 void Fec::stop_dma() {
   r_.rx_active.clear();
   r_.tx_active.clear();
-  rx_ring_.rewind();
-  tx_ring_.rewind();
+  rx_ring_.stop();
+  tx_ring_.stop();
   tx_fetch_.cancel();
   tx_pause_.cancel();
   tx_size_ = 0;

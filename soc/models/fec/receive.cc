@@ -60,7 +60,9 @@ class RxStream {
 }  // namespace
 
 void Fec::activate_receiver() {
-  if (!r_.etheren || r_.rx_active) return;
+  if (!r_.etheren) return;
+  rx_ring_.ring_doorbell();
+  if (r_.rx_active) return;
   r_.rx_active.set();
   poll_rx_ring();
 }

@@ -28,29 +28,44 @@ struct Descriptor {
 class Ring {
  public:
   Ring(Dram& dram, const Registers& registers, const Register& start)
-      : dram_(dram), registers_(registers), start_(start) {}
+      : dram_(dram), registers_(registers), start_(start) {
+    dram.rings.push_back(&shape_);
+  }
+  Ring(const Ring&) = delete;
+  Ring& operator=(const Ring&) = delete;
+  ~Ring() { std::erase(dram_.rings, &shape_); }
 
   bool enhanced() const { return registers_.en1588.get(); }
-  void rewind() { next_ = PhysAddr(start_.value()); }
+  void rewind() { shape_.start = next_ = PhysAddr(start_.value()); }
+  void stop() {
+    rewind();
+    shape_.running = false;
+  }
+  void ring_doorbell() {
+    shape_.stride = stride();
+    shape_.owner_byte = registers_.dbswp ? 3 : 0;
+    dram_.ring_doorbell(shape_);
+  }
 
-  // These are false on a bus error. They move a word at a time, as the DMA engine does.
-  [[nodiscard]] bool fetch(Descriptor& descriptor) const {
-    if (!dram_.range().contains(next_, stride())) return false;
+  // These are false on a bus error.
+  [[nodiscard]] bool fetch(Descriptor& descriptor) {
+    if (!dram_.reach(next_, stride(), false)) return false;
     const uint32_t first = word(0);
     descriptor = {static_cast<uint16_t>(first), static_cast<uint16_t>(first >> 16),
                   PhysAddr(word(1)), enhanced() ? word(2) : 0};
+    if (descriptor.status & Descriptor::kOwnedByMac) shape_.running = true;
     return true;
   }
 
   // Hands the current descriptor back to the driver and moves to the next.
   [[nodiscard]] bool close(const Descriptor& descriptor) {
     const uint32_t status = descriptor.status & ~Descriptor::kOwnedByMac;
-    bool written = set_word(0, status << 16 | descriptor.length);
+    bool written = set_words<1>(0, {status << 16 | descriptor.length});
     if (enhanced()) {
-      written = written && set_word(2, descriptor.extended_status) &&
-                set_word(3, descriptor.protocol_info) && set_word(4, descriptor.update_status) &&
-                set_word(5, descriptor.timestamp);
+      written = written && set_words<4>(2, {descriptor.extended_status, descriptor.protocol_info,
+                                            descriptor.update_status, descriptor.timestamp});
     }
+    ++shape_.closed;
     next_ = status & Descriptor::kWrap ? PhysAddr(start_.value()) : next_ + stride();
     return written;
   }
@@ -65,14 +80,17 @@ class Ring {
   uint32_t word(size_t index) const {
     return in_order(load<uint32_t>(Dram::uncached(next_ + 4 * index)));
   }
-  bool set_word(size_t index, uint32_t value) {
-    return dram_.write(next_ + 4 * index, std::bit_cast<std::array<uint8_t, 4>>(in_order(value)));
+  template <size_t kCount>
+  bool set_words(size_t index, std::array<uint32_t, kCount> values) {
+    for (uint32_t& value : values) value = in_order(value);
+    return dram_.write(next_ + 4 * index, std::bit_cast<std::array<uint8_t, 4 * kCount>>(values));
   }
 
   Dram& dram_;
   const Registers& registers_;
   const Register& start_;
   PhysAddr next_{};
+  DescriptorRing shape_{.owner_mask = Descriptor::kOwnedByMac >> 8};
 };
 
 }  // namespace drydock::soc::fec

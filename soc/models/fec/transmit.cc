@@ -24,7 +24,9 @@ constexpr int kMostDescriptorsAtOnce = 256;
 }  // namespace
 
 void Fec::activate_transmitter() {
-  if (!r_.etheren || r_.tx_active) return;
+  if (!r_.etheren) return;
+  tx_ring_.ring_doorbell();
+  if (r_.tx_active) return;
   r_.tx_active.set();
   if (!tx_on_wire_) tx_fetch_.arm_in(kDoorbellLatency);
 }

@@ -133,8 +133,8 @@ struct Contents {
       compatibles = compatibles + object.device_tree_matches();
     }
     std::erase_if(imports, [&](const std::string& name) {
-      return defined.contains(name) || kernel_exports(name) || name.starts_with("__start_") ||
-             name.starts_with("__stop_");
+      return defined.contains(name) || kernel_exports(name) || name.starts_with("__asan_") ||
+             name.starts_with("__start_") || name.starts_with("__stop_");
     });
   }
 };
@@ -172,10 +172,11 @@ fs::path link(const Module& module) {
   for (const std::string& compatible : contents.compatibles)
     description += fmt::format("MODULE_INFO(compatible, {});\n", c_string(compatible));
   write_file(scratch.path() / "description.c", description);
-  const ProcessResult result =
-      run_process(Compilation{}.command() + Arguments{"-g0", "description.c", "-o", "module.ko"} +
-                      objects + link_flags(contents, scratch.path() / "exports"),
-                  scratch.path());
+  const ProcessResult result = run_process(
+      Compilation{}.command() +
+          Arguments{"-g0", "-foptimize-sibling-calls", "description.c", "-o", "module.ko"} +
+          objects + link_flags(contents, scratch.path() / "exports"),
+      scratch.path());
   fmt::print(stderr, "{}", result.errors);
   if (!result.ok()) throw Failure("the build failed");
   fs::rename(scratch.path() / "module.ko", linked);

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "kernel/check/shadow.h"
 #include "tools/drydock/build/cache.h"
 #include "tools/drydock/host/text.h"
 
@@ -26,6 +27,16 @@ Arguments language_flags() {
           "-ftrack-macro-expansion=0",
           // See drydock/loops.h.
           "-Wno-dangling-else"};
+}
+
+// Inline tests of shadow memory, which call out only where it is marked (kernel/check/shadow.h).
+Arguments check_flags() {
+  return {"-fsanitize=kernel-address",
+          fmt::format("-fasan-shadow-offset={:#x}", shadow::kOffset),
+          "--param=asan-instrumentation-with-call-threshold=1000000",
+          "--param=asan-stack=1",
+          "--param=asan-globals=1",
+          "-fno-omit-frame-pointer"};
 }
 
 const std::string& compiler_version() {
@@ -96,13 +107,15 @@ CompileResult compile(const Compilation& compilation) {
   const ProcessResult preprocessed = compilation.run({"-E"});
   if (!preprocessed.ok()) return {false, {}, preprocessed.errors};
   Hash key;
-  key.add(compilation.command() + Arguments{compiler_version(), text, preprocessed.output});
+  key.add(compilation.command() + check_flags() +
+          Arguments{compiler_version(), text, preprocessed.output});
   const fs::path object = cache_entry(key, ".o");
   const fs::path messages = cache_entry(key, ".txt");
   if (use_cached(object) && use_cached(messages)) return {true, object, read_file(messages)};
 
   const ScratchFolder scratch;
-  const ProcessResult compiled = compilation.run({"-c", "-o", scratch.path() / "object"});
+  const ProcessResult compiled =
+      compilation.run(check_flags() + Arguments{"-c", "-o", scratch.path() / "object"});
   if (!compiled.ok()) return {false, {}, compiled.errors};
   // A file that was saved meanwhile would be cached under its old contents.
   if (read_file(compilation.source) != text) return compile(compilation);

@@ -1,0 +1,195 @@
+// The first process boots as far as the first of the user's modules, and runs nothing more itself.
+// It forks the plain run, which forks again at each call that can fail, and then the seeded runs.
+#include "tools/drydock/sweep/sweep.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "kernel/core/events.h"
+#include "kernel/module/loader.h"
+#include "soc/error.h"
+
+#include "tools/drydock/host/interrupt.h"
+#include "tools/drydock/status.h"
+#include "tools/drydock/sweep/forks.h"
+#include "tools/drydock/sweep/scenario.h"
+#include "tools/drydock/sweep/shell_command.h"
+
+namespace drydock {
+namespace {
+
+// Each takes a value, and has no bearing on what one run does.
+constexpr auto kWholeSweepOptions = std::to_array<std::string_view>(
+    {"--json", "--junit", "--lcov", "--shard", "--time", "--jobs", "--schedules", "--only"});
+
+std::string command_for(const Trial& trial) {
+  std::vector<std::string> words;
+  std::ifstream given("/proc/self/cmdline");
+  for (std::string word; std::getline(given, word, '\0');) {
+    if (!std::ranges::count(kWholeSweepOptions, word.substr(0, word.find('=')))) {
+      words.push_back(word);
+    } else if (word.find('=') == std::string::npos) {
+      std::getline(given, word, '\0');
+    }
+  }
+  words.insert(words.begin() + 2, {"--only", trial.name()});
+  return shell_command(words);
+}
+
+class Sweep {
+ public:
+  explicit Sweep(const SweepOptions& options)
+      : options_(options),
+        job_(options.job, options.board),
+        traffic_(Traffic::load(options.capture)),
+        forks_(options) {}
+
+  SweepResult run() {
+    static Sweep* self;
+    self = this;
+    observe<event::ModuleLoading>([](auto& e) { self->on_loading(*find_module(e.self->name)); });
+    observe<event::ModuleUnloading>([](auto& e) { stop_covering(*find_module(e.self->name)); });
+    start_coverage();
+    const std::string trouble = run_scenario();
+    if (forks_.is_child()) forks_.finish(trouble);
+    SweepResult result{forks_.results(), {}, collect_coverage(), forks_.cut_short()};
+    if (result.runs.empty())
+      result.runs = {{trial_, findings(), trial_.type == Trial::kPlain ? trouble : ""}};
+    for (const RunResult& each : result.runs) group(each, result.groups);
+    return result;
+  }
+
+ private:
+  std::string run_scenario() {
+    std::string trouble;
+    try {
+      run_board(options_.board, [&] {
+        begin();
+        trouble =
+            job_.has_script() ? run_script() : run_default_scenario(modules_, traffic_, trial_);
+      });
+    } catch (const std::exception& error) {
+      if (!begun_) throw;
+      trouble = error.what();
+    }
+    return trouble;
+  }
+
+  std::string run_script() const {
+    const int status = job_.run();
+    return status ? fmt::format("the script exited with status {}", status) : "";
+  }
+
+  bool is_users(const fs::path& module) const {
+    return module.parent_path() != data_folder() / "modules" ||
+           std::ranges::any_of(options_.board.modules,
+                               [&](const fs::path& each) { return fs::equivalent(each, module); });
+  }
+
+  void on_loading(const LoadedModule& module) {
+    if (!is_users(module.file.path())) return;
+    modules_.emplace_back(module.self->name);
+    // A run that is being reproduced may be under a debugger, which has breakpoints of its own.
+    if (!options_.only) cover(module);
+    begin();
+  }
+
+  // Returns only in a process that is to run the scenario.
+  void begin() {
+    if (std::exchange(begun_, true)) return;
+    if (options_.only) return become(*options_.only);
+    if (forks_.start({Trial::kPlain})) return become({Trial::kPlain});
+    forks_.wait_for_all();
+    for (const Trial& each : seeded_trials(options_.schedules, !job_.has_script())) {
+      if (forks_.start(each)) return become(each);
+    }
+    forks_.wait_for_all();
+    halt();
+  }
+
+  void become(const Trial& trial) {
+    trial_ = trial;
+    disturb(trial, options_.board.seed);
+    if (trial.type != Trial::kPlain && trial.type != Trial::kFail) return;
+    inject_failures([this](uint64_t number) {
+      const Trial failure{Trial::kFail, number};
+      if (options_.only) return failure == trial_;
+      if (trial_.type == Trial::kFail || !forks_.start(failure)) return false;
+      trial_ = failure;
+      return true;
+    });
+  }
+
+  static void group(const RunResult& run, std::vector<SweepResult::Group>& groups) {
+    for (const Finding& finding : run.findings) {
+      const auto known = std::ranges::find_if(
+          groups, [&](const SweepResult::Group& each) { return each.finding.same_as(finding); });
+      if (known == groups.end()) {
+        groups.push_back({finding, command_for(run.trial), 1});
+      } else {
+        ++known->runs;
+      }
+    }
+  }
+
+  const SweepOptions& options_;
+  Job job_;
+  Traffic traffic_;
+  Forks forks_;
+  Trial trial_;
+  std::vector<std::string> modules_;
+  bool begun_ = false;
+};
+
+struct Report {
+  std::optional<OutputFile> file;
+  std::string (*text)(const SweepResult&) = nullptr;
+};
+
+}  // namespace
+
+int sweep_command(const SweepOptions& options) {
+  const bool has_script = options.job.commands || !options.job.operands.empty();
+  if (options.board.modules.empty() && !has_script)
+    throw InputError("sweep needs a module (-m) or a script");
+  if (has_script && !options.capture.empty())
+    throw InputError("--capture is for the default scenario; a script makes its own traffic");
+  std::vector<fs::path> inputs = options.board.inputs();
+  inputs.insert(inputs.end(), {options.capture, options.known});
+  inputs.insert(inputs.end(), options.job.operands.begin(), options.job.operands.end());
+  const std::vector<fs::path> outputs{options.json, options.junit, options.lcov};
+  check_outputs(outputs, inputs);
+  if (!options.known.empty()) accept_known_findings(read_text(options.known), options.known);
+  std::array<Report, 3> reports{{{{}, sweep_json}, {{}, sweep_junit}, {{}, sweep_lcov}}};
+  for (size_t i = 0; i < reports.size(); ++i) {
+    if (!outputs[i].empty()) reports[i].file.emplace(outputs[i]);
+  }
+  catch_interrupts();
+
+  const SweepResult result = Sweep(options).run();
+  for (const SweepResult::Group& each : result.groups) {
+    if (options.only) break;  // They were shown as they came.
+    fmt::print(stderr, "{}  seen in {} run{}\n  reproduce: {}\n", each.finding.text, each.runs,
+               each.runs == 1 ? "" : "s", each.reproduce);
+  }
+  bool troubled = false;
+  for (const RunResult& run : result.runs) {
+    if (run.trouble.empty()) continue;
+    troubled = true;
+    fmt::print(stderr, "drydock: run {} failed: {}\n  reproduce: {}\n", run.trial.name(),
+               run.trouble, command_for(run.trial));
+  }
+  for (Report& report : reports) {
+    if (!report.file) continue;
+    report.file->write(report.text(result));
+    report.file->commit();
+  }
+  fmt::print(std::ranges::any_of(outputs, OutputFile::is_standard_output) ? stderr : stdout, "{}",
+             sweep_summary(result));
+  return !result.groups.empty() ? kFindings : troubled || interrupted ? kFailure : kSuccess;
+}
+
+}  // namespace drydock
