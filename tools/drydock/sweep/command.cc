@@ -24,6 +24,9 @@ void declare(Command& command) {
   declare_job_options(command, options.job);
   command.text("--capture", "FILE", options.capture,
                "Take the default scenario's traffic from a capture");
+  command.text("--ip", "ADDRESS/PREFIX", options.ip,
+               "The board's address, for a script or a capture");
+  command.text("--mac", "ADDRESS", options.mac, "The board's MAC address");
   command.number("--schedules", options.schedules,
                  "How many seeded schedules to try; by default, 100");
   command.number("--time", options.seconds, "Start no run after this many seconds");

@@ -17,6 +17,7 @@
 #include "tools/drydock/sweep/forks.h"
 #include "tools/drydock/sweep/scenario.h"
 #include "tools/drydock/sweep/shell_command.h"
+#include "tools/drydock/wire/network.h"
 
 namespace drydock {
 namespace {
@@ -44,7 +45,8 @@ class Sweep {
   explicit Sweep(const SweepOptions& options)
       : options_(options),
         job_(options.job, options.board),
-        traffic_(Traffic::load(options.capture)),
+        network_({.ip = options.ip, .mac = options.mac}, options.board.seed),
+        traffic_(Traffic::load(options.capture, parse_identity(options.ip, options.mac))),
         forks_(options) {}
 
   SweepResult run() {
@@ -67,6 +69,8 @@ class Sweep {
     std::string trouble;
     try {
       run_board(options_.board, [&] {
+        // A script may not need the network, and a failure may have been injected into its driver.
+        if (job_.has_script()) network_.start();
         begin();
         trouble =
             job_.has_script() ? run_script() : run_default_scenario(modules_, traffic_, trial_);
@@ -137,6 +141,7 @@ class Sweep {
 
   const SweepOptions& options_;
   Job job_;
+  Network network_;
   Traffic traffic_;
   Forks forks_;
   Trial trial_;
@@ -155,6 +160,8 @@ int sweep_command(const SweepOptions& options) {
   const bool has_script = options.job.commands || !options.job.operands.empty();
   if (options.board.modules.empty() && !has_script)
     throw InputError("sweep needs a module (-m) or a script");
+  if (!has_script && options.capture.empty() && !options.ip.empty())
+    throw InputError("--ip needs a script or --capture; the built-in traffic has its own address");
   if (has_script && !options.capture.empty())
     throw InputError("--capture is for the default scenario; a script makes its own traffic");
   std::vector<fs::path> inputs = options.board.inputs();

@@ -14,6 +14,8 @@ namespace drydock {
 struct SweepOptions {
   BoardOptions board;
   JobOptions job;
+  std::string ip;
+  std::string mac;
   fs::path capture;
   fs::path known;
   fs::path json;

@@ -23,14 +23,14 @@ Frame echo_request(const MacAddress& to, size_t size) {
 
 }  // namespace
 
-Traffic Traffic::load(const fs::path& capture) {
+Traffic Traffic::load(const fs::path& capture, const Identity& given) {
   if (capture.empty()) {
-    Traffic made{{{usual_subnet(kDefaultIp)}, kDefaultMac}};
+    Traffic made{{{usual_subnet(kDefaultIp)}, can_be_station(given.mac) ? given.mac : kDefaultMac}};
     for (const size_t size : {60, 61, 98, 255, 1000, 1514})
-      made.frames.push_back(echo_request(kDefaultMac, size));
+      made.frames.push_back(echo_request(made.board.mac, size));
     return made;
   }
-  Traffic read;
+  Traffic read{given};
   Feed feed({capture});
   complete_identity(read.board, feed);
   for (InputFrame frame; read.frames.size() < kMostFrames && feed.next(frame);) {

@@ -15,7 +15,7 @@ struct Traffic {
   std::vector<Frame> frames;
 
   // Echo requests of awkward sizes, or else the start of the capture.
-  static Traffic load(const fs::path& capture);
+  static Traffic load(const fs::path& capture, const Identity& given);
 };
 
 // The far end of the cable. It sends at line rate, and claims any address that the board asks for.
