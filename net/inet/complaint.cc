@@ -65,7 +65,7 @@ void complain(const sk_buff& offender, Complaint complaint, u32 detail) {
       is_error_or_later_fragment(offender)) {
     return;
   }
-  const std::optional<Path> path = path_back(offender);
+  const std::optional<IpPath> path = path_back(offender);
   const bool is_exempt = complaint == Complaint::kTooBig || offender.dev->flags & IFF_LOOPBACK;
   if (!path || (!is_exempt && !may_send_error(path->destination))) return;
 

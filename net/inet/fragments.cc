@@ -131,7 +131,7 @@ sk_buff* reassemble(sk_buff* skb, const Fragment& fragment) {
   return whole;
 }
 
-void fragment(sk_buff* skb, const Path& path, unsigned room, unsigned extra,
+void fragment(sk_buff* skb, const IpPath& path, unsigned room, unsigned extra,
               const std::function<void(sk_buff*, unsigned, bool)>& send) {
   room &= ~7U;
   skb_drop_reason fate = skb_checksum_help(skb) ? SKB_DROP_REASON_SKB_CSUM : SKB_CONSUMED;

@@ -18,7 +18,7 @@ sk_buff* reassemble(sk_buff* skb, const Fragment& fragment);
 
 // Takes a packet whose data starts at its payload, and calls `send` for pieces of at most `room`
 // bytes. Each has headroom for its IP header and `extra` bytes more.
-void fragment(sk_buff* skb, const Path& path, unsigned room, unsigned extra,
+void fragment(sk_buff* skb, const IpPath& path, unsigned room, unsigned extra,
               const std::function<void(sk_buff* piece, unsigned offset, bool more)>& send);
 
 }  // namespace drydock

@@ -13,14 +13,14 @@ void init_inet() {
   init_ipv4();
 }
 
-std::optional<Path> path_back(const sk_buff& skb) {
-  std::optional<Path> path = find_path(source_of(skb), skb.dev);
+std::optional<IpPath> path_back(const sk_buff& skb) {
+  std::optional<IpPath> path = find_path(source_of(skb), skb.dev);
   if (path && kind_of(destination_of(skb)) == AddressKind::kLocal)
     path->source = destination_of(skb);
   return path;
 }
 
-sk_buff* allocate_ip_packet(const Path& path, size_t size) {
+sk_buff* allocate_ip_packet(const IpPath& path, size_t size) {
   // As on Linux, the IP header lands on a 16-byte boundary.
   const size_t headroom = ALIGN(path.dev->hard_header_len + path.dev->needed_headroom + 1, 16) +
                           ip_header_size(path.destination);
@@ -29,11 +29,11 @@ sk_buff* allocate_ip_packet(const Path& path, size_t size) {
   return skb;
 }
 
-void ip_send(sk_buff* skb, const Path& path, u8 protocol) {
+void ip_send(sk_buff* skb, const IpPath& path, u8 protocol) {
   path.destination.is_v4() ? ipv4_send(skb, path, protocol) : ipv6_send(skb, path, protocol);
 }
 
-void offload_checksum(sk_buff& skb, const Path& path, u8 protocol, u16 field_offset) {
+void offload_checksum(sk_buff& skb, const IpPath& path, u8 protocol, u16 field_offset) {
   soc::store<u16>(skb.data + field_offset, ~soc::checksum_finish(pseudo_header_sum(
                                                path.source, path.destination, protocol, skb.len)));
   skb.ip_summed = CHECKSUM_PARTIAL;
@@ -87,7 +87,7 @@ void forward(sk_buff* skb) {
     snmp.ip.in_address_errors += v4;
     return kfree_skb_reason(skb, SKB_DROP_REASON_IP_INADDRERRORS);
   }
-  const std::optional<Path> path = find_path(destination_of(*skb));
+  const std::optional<IpPath> path = find_path(destination_of(*skb));
   if (!path) return reject(skb, SKB_DROP_REASON_IP_INNOROUTES, Complaint::kNoRoute);
   if ((v4 ? ip_hdr(skb)->ttl : ipv6_hdr(skb)->hop_limit) <= 1)
     return reject(skb, SKB_DROP_REASON_IP_INHDR, Complaint::kHopLimit);

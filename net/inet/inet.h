@@ -24,15 +24,15 @@ inline size_t ip_header_size(const IpAddress& address) {
 }
 
 // The way back to the packet's sender, from the address that it used if that is one host's.
-std::optional<Path> path_back(const sk_buff& skb);
+std::optional<IpPath> path_back(const sk_buff& skb);
 
 // An empty packet with room for `size` bytes and for every header below them, or null.
-sk_buff* allocate_ip_packet(const Path& path, size_t size);
+sk_buff* allocate_ip_packet(const IpPath& path, size_t size);
 // Adds the IP header and sends, in fragments if need be. Takes the packet.
-void ip_send(sk_buff* skb, const Path& path, u8 protocol);
+void ip_send(sk_buff* skb, const IpPath& path, u8 protocol);
 
 // Asks the device, or failing that dev_queue_xmit(), for the checksum of the message at skb->data.
-void offload_checksum(sk_buff& skb, const Path& path, u8 protocol, u16 field_offset);
+void offload_checksum(sk_buff& skb, const IpPath& path, u8 protocol, u16 field_offset);
 // Whether the checksum over the rest of the packet and its pseudo-header is right.
 bool transport_checksum_ok(const sk_buff& skb, u8 protocol);
 

@@ -156,6 +156,13 @@ bool is_member(const net_device& dev, const IpAddress& group) {
   return std::ranges::count(memberships, Membership(&dev, group));
 }
 
+net_device* device_with_index(int index) {
+  for (net_device& dev : entries<&net_device::dev_list>(init_net.dev_base_head)) {
+    if (dev.ifindex == index) return &dev;
+  }
+  return nullptr;
+}
+
 AddressKind kind_of(const IpAddress& address) {
   for (const InterfaceAddress& each : family_of(address).addresses) {
     if (each.subnet.address == address) return AddressKind::kLocal;
@@ -176,20 +183,21 @@ IpAddress source_address(const net_device& dev, const IpAddress& peer) {
   return best;
 }
 
-std::optional<Path> find_path(const IpAddress& destination, net_device* link) {
+std::optional<IpPath> find_path(const IpAddress& destination, net_device* link) {
   const bool is_for_many = destination.is_multicast() || destination == kEveryone;
   if (is_for_many && !link) link = first_link();
   if (link && (is_for_many || destination.is_link_local()) &&
       kind_of(destination) != AddressKind::kLocal) {
-    return Path{link, source_address(*link, destination), destination, destination};
+    return IpPath{link, source_address(*link, destination), destination, destination};
   }
   for (const Route& route : family_of(destination).routes) {
     if (!destination.matches(route.to.address, route.mask) || !(route.dev->flags & IFF_UP))
       continue;
     const IpAddress next_hop = route.gateway.value_or(destination);
-    if (route.dev->flags & IFF_LOOPBACK) return Path{route.dev, destination, destination, next_hop};
+    if (route.dev->flags & IFF_LOOPBACK)
+      return IpPath{route.dev, destination, destination, next_hop};
     const IpAddress& peer = next_hop.is_link_local() ? destination : next_hop;
-    return Path{route.dev, source_address(*route.dev, peer), destination, next_hop};
+    return IpPath{route.dev, source_address(*route.dev, peer), destination, next_hop};
   }
   return std::nullopt;
 }

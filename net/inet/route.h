@@ -41,18 +41,21 @@ int join_group(net_device& dev, const IpAddress& group);
 void leave_group(net_device& dev, const IpAddress& group);
 bool is_member(const net_device& dev, const IpAddress& group);
 
+// Null if there is none.
+net_device* device_with_index(int index);
+
 enum class AddressKind : uint8_t { kRemote, kLocal, kBroadcast, kMulticast };
 AddressKind kind_of(const IpAddress& address);
 
 // How a packet gets to one destination.
-struct Path {
+struct IpPath {
   net_device* dev;
   IpAddress source;
   IpAddress destination;
   IpAddress next_hop;
 };
 // `link` settles destinations that every link has: link-local, broadcast and multicast ones.
-std::optional<Path> find_path(const IpAddress& destination, net_device* link = nullptr);
+std::optional<IpPath> find_path(const IpAddress& destination, net_device* link = nullptr);
 // The device's own address that suits `peer` best, or the unspecified one.
 IpAddress source_address(const net_device& dev, const IpAddress& peer);
 

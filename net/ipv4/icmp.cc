@@ -36,7 +36,7 @@ void answer(sk_buff* skb, void (*turn_into_reply)(sk_buff&)) {
   // As on Linux, a request to many hosts gets no answer.
   const __be32 own = ip_hdr(skb)->daddr;
   if (kind_of(own) != AddressKind::kLocal) return consume_skb(skb);
-  std::optional<Path> path = find_path(ip_hdr(skb)->saddr);
+  std::optional<IpPath> path = find_path(ip_hdr(skb)->saddr);
   if (!path) return kfree_skb_reason(skb, SKB_DROP_REASON_IP_OUTNOROUTES);
   path->source = own;
   const u8 tos = ip_hdr(skb)->tos;
@@ -78,7 +78,10 @@ void icmp_receive(sk_buff* skb) {
   switch (const u8 type = icmp_hdr(skb)->type) {
     case ICMP_ECHO: ++snmp.icmp.in_echoes; return answer(skb, turn_into_echo_reply);
     case ICMP_TIMESTAMP:
-      if (skb->len < kTimestampSize) return kfree_skb_reason(skb, SKB_DROP_REASON_PKT_TOO_SMALL);
+      // Only the first of its three times has to be there.
+      if (skb->len < sizeof(icmphdr) + sizeof(__be32))
+        return kfree_skb_reason(skb, SKB_DROP_REASON_PKT_TOO_SMALL);
+      if (skb_put_padto(skb, kTimestampSize)) return;
       return answer(skb, turn_into_timestamp_reply);
     case ICMP_ECHOREPLY: return kfree_skb_reason(skb, SKB_DROP_REASON_NO_SOCKET);
     case ICMP_DEST_UNREACH: pass_on_unreachable(*skb); return consume_skb(skb);

@@ -69,7 +69,7 @@ int receive(sk_buff* skb, net_device* /*dev*/, packet_type* /*type*/, net_device
 }
 
 // Options stay behind: none that is acted on here has to be in every fragment.
-void send_in_fragments(sk_buff* skb, const Path& path) {
+void send_in_fragments(sk_buff* skb, const IpPath& path) {
   const iphdr whole = *ip_hdr(skb);
   skb_pull(skb, ip_hdrlen(skb));
   fragment(
@@ -95,13 +95,13 @@ void init_ipv4() {
   dev_add_pack(&ip_packets);
 }
 
-void ipv4_output(sk_buff* skb, const Path& path) {
+void ipv4_output(sk_buff* skb, const IpPath& path) {
   if (skb->len > path.dev->mtu && !skb_is_gso(skb)) [[unlikely]]
     return send_in_fragments(skb, path);
   arp_output(skb, path.next_hop.v4());
 }
 
-void ipv4_send(sk_buff* skb, const Path& path, u8 protocol, u8 tos) {
+void ipv4_send(sk_buff* skb, const IpPath& path, u8 protocol, u8 tos) {
   ++snmp.ip.out_requests;
   skb_reset_transport_header(skb);
   const __be16 length = cpu_to_be16(sizeof(iphdr) + skb->len);

@@ -9,8 +9,8 @@ void init_ipv4();
 void init_arp();
 
 // These take the packet. The first adds the IP header, and the second fragments what has one.
-void ipv4_send(sk_buff* skb, const Path& path, u8 protocol, u8 tos = 0);
-void ipv4_output(sk_buff* skb, const Path& path);
+void ipv4_send(sk_buff* skb, const IpPath& path, u8 protocol, u8 tos = 0);
+void ipv4_output(sk_buff* skb, const IpPath& path);
 void arp_output(sk_buff* skb, __be32 next_hop);
 
 void icmp_receive(sk_buff* skb);

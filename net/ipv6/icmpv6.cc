@@ -12,7 +12,7 @@ constexpr u8 kPortUnreachable = 4;
 constexpr u8 kPacketTooBig = 2;
 
 void answer_echo(sk_buff* skb) {
-  const std::optional<Path> path = path_back(*skb);
+  const std::optional<IpPath> path = path_back(*skb);
   if (!path) return kfree_skb_reason(skb, SKB_DROP_REASON_IP_OUTNOROUTES);
   if (skb_cow_head(skb, sizeof(ipv6hdr) + path->dev->hard_header_len + path->dev->needed_headroom))
     return kfree_skb_reason(skb, SKB_DROP_REASON_NOMEM);
@@ -56,7 +56,7 @@ void icmpv6_receive(sk_buff* skb) {
   }
 }
 
-void icmpv6_send(sk_buff* skb, const Path& path, u8 hop_limit) {
+void icmpv6_send(sk_buff* skb, const IpPath& path, u8 hop_limit) {
   auto* header = reinterpret_cast<icmphdr*>(skb->data);
   header->checksum = 0;
   header->checksum = soc::checksum_finish(

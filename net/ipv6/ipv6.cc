@@ -98,7 +98,7 @@ int receive(sk_buff* skb, net_device* /*dev*/, packet_type* /*type*/, net_device
 
 packet_type ipv6_packets{.type = cpu_to_be16(ETH_P_IPV6), .func = receive};
 
-void send_whole(sk_buff* skb, const Path& path, u8 protocol, u8 hop_limit) {
+void send_whole(sk_buff* skb, const IpPath& path, u8 protocol, u8 hop_limit) {
   const ipv6hdr header{.version = 6,
                        .payload_len = cpu_to_be16(skb->len),
                        .nexthdr = protocol,
@@ -118,7 +118,7 @@ void init_ipv6() {
   dev_add_pack(&ipv6_packets);
 }
 
-void ipv6_send(sk_buff* skb, const Path& path, u8 protocol, u8 hop_limit) {
+void ipv6_send(sk_buff* skb, const IpPath& path, u8 protocol, u8 hop_limit) {
   skb->dev = path.dev;
   skb->protocol = cpu_to_be16(ETH_P_IPV6);
   if (path.dev->mtu < IPV6_MIN_MTU) return kfree_skb_reason(skb, SKB_DROP_REASON_PKT_TOO_BIG);

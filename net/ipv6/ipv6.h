@@ -12,9 +12,9 @@ void init_ipv6();
 void init_neighbour_discovery();
 
 // All of these take the packet.
-void ipv6_send(sk_buff* skb, const Path& path, u8 protocol, u8 hop_limit = kDefaultHopLimit);
+void ipv6_send(sk_buff* skb, const IpPath& path, u8 protocol, u8 hop_limit = kDefaultHopLimit);
 // Fills in the checksum of a linear message first.
-void icmpv6_send(sk_buff* skb, const Path& path, u8 hop_limit = kDefaultHopLimit);
+void icmpv6_send(sk_buff* skb, const IpPath& path, u8 hop_limit = kDefaultHopLimit);
 void neighbour_output(sk_buff* skb, const IpAddress& next_hop);
 void icmpv6_receive(sk_buff* skb);
 

@@ -9,7 +9,7 @@ namespace {
 // Only a message from this link can still have it.
 constexpr u8 kFullHopLimit = 255;
 
-void send(const Path& path, const NeighbourMessage& message) {
+void send(const IpPath& path, const NeighbourMessage& message) {
   sk_buff* skb = allocate_ip_packet(path, sizeof message);
   if (!skb) return;
   skb_put_data(skb, &message, sizeof message);

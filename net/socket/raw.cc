@@ -46,7 +46,7 @@ long RawSocket::send(soc::Bytes bytes, const Endpoint* to, long /*timeout*/) {
   if (destination.is_v4() != v4_) return -EAFNOSUPPORT;
   if (needs_checksum && bytes.size() < 4) return -EINVAL;
   if (bytes.size() + (v4_ ? sizeof(iphdr) : 0) > U16_MAX) return -EMSGSIZE;
-  const std::optional<Path> path = path_to(destination);
+  const std::optional<IpPath> path = path_to(destination);
   if (!path) return -ENETUNREACH;
   sk_buff* skb = allocate_ip_packet(*path, bytes.size());
   if (!skb) return -ENOBUFS;

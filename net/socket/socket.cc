@@ -26,6 +26,12 @@ void Socket::wake() {
   if (on_wake) on_wake();
 }
 
+void Socket::stop_receiving() {
+  const SoftirqsOff softirqs_off;
+  receives_ = false;
+  wake();
+}
+
 int Socket::wait_for(unsigned wanted, long timeout) {
   wanted |= kFailed | kHungUp;
   if (readiness() & wanted) return 0;
@@ -77,6 +83,7 @@ int DatagramSocket::connect(const Endpoint& remote, long /*timeout*/) {
 long DatagramSocket::receive(soc::MutableBytes into, Endpoint* from, long timeout) {
   if (const int error = wait_for(kReadable, timeout)) return error;
   if (error_) return -std::exchange(error_, 0);
+  if (received_.empty()) return 0;
   const Message message = std::move(received_.front());
   received_.pop_front();
   bytes_held_ -= message.bytes.size() + kMessageOverhead;
@@ -87,7 +94,7 @@ long DatagramSocket::receive(soc::MutableBytes into, Endpoint* from, long timeou
 }
 
 unsigned DatagramSocket::readiness() const {
-  return kWritable | (received_.empty() ? 0U : kReadable) | (error_ ? kFailed : 0U);
+  return kWritable | (received_.empty() && receives_ ? 0U : kReadable) | (error_ ? kFailed : 0U);
 }
 
 bool DatagramSocket::enqueue(const sk_buff& skb, int offset, const Endpoint& from) {
@@ -105,8 +112,8 @@ void DatagramSocket::fail(int error) {
   wake();
 }
 
-std::optional<Path> DatagramSocket::path_to(const IpAddress& to) const {
-  std::optional<Path> path = find_path(to);
+std::optional<IpPath> DatagramSocket::path_to(const IpAddress& to) const {
+  std::optional<IpPath> path = find_path(to);
   const IpAddress& own = ends_.local.address;
   if (path && own.is_v4() == to.is_v4() && kind_of(own) == AddressKind::kLocal) path->source = own;
   return path;

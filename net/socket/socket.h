@@ -35,6 +35,8 @@ class Socket {
   const Flow& ends() const { return ends_; }
   // Tells whoever waits that readiness() may have changed.
   void wake();
+  // From now on a call that would sleep for input ends at once, as after shutdown(SHUT_RD).
+  void stop_receiving();
 
   wait_queue_head_t waiters{};
   std::function<void()> on_wake;  // Runs with soft interrupts off.
@@ -44,6 +46,7 @@ class Socket {
   int wait_for(unsigned wanted, long timeout);
 
   Flow ends_;
+  bool receives_ = true;
 };
 
 // Which socket has which port, for one protocol.
@@ -75,7 +78,7 @@ class DatagramSocket : public Socket {
 
  protected:
   // The way to `to` from the address that the socket is bound to.
-  std::optional<Path> path_to(const IpAddress& to) const;
+  std::optional<IpPath> path_to(const IpAddress& to) const;
   bool hears(const IpAddress& from) const {
     return ends_.remote.address.is_any() || ends_.remote.address == from;
   }

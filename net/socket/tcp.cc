@@ -55,7 +55,7 @@ int TcpSocket::connect(const Endpoint& remote, long timeout) {
   if (block_ && block_->state() != tcp::State::kClosed)
     return block_->is_opening() ? -EALREADY : -EISCONN;
   if (block_) return block_->error ? -std::exchange(block_->error, 0) : -EINVAL;
-  const std::optional<Path> path = find_path(remote.address);
+  const std::optional<IpPath> path = find_path(remote.address);
   if (!path || kind_of(remote.address) > AddressKind::kLocal) return -ENETUNREACH;
   if (const int error = ends_.local.port ? 0 : bind(ends_.local)) return error;
   const IpAddress& own = ends_.local.address.is_any() ? path->source : ends_.local.address;
@@ -83,6 +83,7 @@ int TcpSocket::accept(std::unique_ptr<TcpSocket>& accepted, long timeout) {
   if (!backlog_) return -EINVAL;
   if (const int error = wait_for(kReadable, timeout)) return error;
   const SoftirqsOff softirqs_off;
+  if (!receives_) return -EINVAL;
   Block block = std::move(acceptable_.front());
   acceptable_.pop_front();
   accepted = std::make_unique<TcpSocket>();
@@ -118,7 +119,7 @@ long TcpSocket::receive(soc::MutableBytes into, Endpoint* from, long timeout) {
 }
 
 unsigned TcpSocket::readiness() const {
-  if (backlog_) return acceptable_.empty() ? 0U : kReadable;
+  if (backlog_) return acceptable_.empty() && receives_ ? 0U : kReadable;
   if (!block_) return kWritable | kHungUp;
   const TcpControlBlock& block = *block_;
   const unsigned failed = block.error ? kFailed : 0U;
@@ -127,7 +128,7 @@ unsigned TcpSocket::readiness() const {
   if (block.is_opening()) return 0;
   const bool has_room = block.room() >= tcp::Sender::kCapacity / 3 || block.is_finishing();
   return (has_room ? kWritable : 0U) |
-         (!block.readable().empty() || block.peer_has_finished() ? kReadable : 0U);
+         (!block.readable().empty() || block.peer_has_finished() || !receives_ ? kReadable : 0U);
 }
 
 int TcpSocket::finish() {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "kernel/core/entries.h"
 #include "kernel/time/time.h"
 #include "linux/random.h"
 #include "net/inet/snmp.h"
@@ -50,7 +49,7 @@ bool attach_in_pages(sk_buff& skb, soc::Bytes payload) {
 }
 
 // Without memory the segment is lost, and TCP copes as it does with any loss.
-void send_segment(const Path& path, const tcp::Segment& segment, size_t size) {
+void send_segment(const IpPath& path, const tcp::Segment& segment, size_t size) {
   const soc::Bytes payload = segment.payload;
   const bool gathers = path.dev->features & NETIF_F_SG;
   sk_buff* skb = allocate_ip_packet(path, tcp::kLongestHeader + (gathers ? 0 : payload.size()));
@@ -104,7 +103,7 @@ void tcp_receive(sk_buff* skb) {
   }
 
   // RFC 9293 sections 3.10.7.1 and 3.10.7.2
-  const std::optional<Path> path = path_back(*skb);
+  const std::optional<IpPath> path = path_back(*skb);
   if (!path) return kfree_skb_reason(skb, SKB_DROP_REASON_IP_OUTNOROUTES);
   auto* listener = static_cast<TcpSocket*>(tcp_ports().find(flow.local));
   if (!listener || !listener->backlog_ || segment->has(tcp::kAck)) {
@@ -134,7 +133,7 @@ void tcp_error(const PathError& error) {
   block->settle();
 }
 
-Block TcpControlBlock::create(const Flow& flow, const Path& path) {
+Block TcpControlBlock::create(const Flow& flow, const IpPath& path) {
   if (const Block old = find(flow)) {
     if (old->state() != tcp::State::kTimeWait) return nullptr;
     abort_now(old);
@@ -143,7 +142,7 @@ Block TcpControlBlock::create(const Flow& flow, const Path& path) {
   return connections[flow] = std::make_shared<TcpControlBlock>(flow, path);
 }
 
-TcpControlBlock::TcpControlBlock(const Flow& ends, const Path& path)
+TcpControlBlock::TcpControlBlock(const Flow& ends, const IpPath& path)
     : Connection(*cpu.clock, {get_random_u32()}, mss_for(path.destination, path.dev->mtu)),
       flow(ends),
       ifindex_(path.dev->ifindex) {
@@ -157,12 +156,8 @@ TcpControlBlock::TcpControlBlock(const Flow& ends, const Path& path)
       0);
 }
 
-std::optional<Path> TcpControlBlock::path() const {
-  net_device* link = nullptr;
-  for (net_device& dev : entries<&net_device::dev_list>(init_net.dev_base_head)) {
-    if (dev.ifindex == ifindex_) link = &dev;
-  }
-  std::optional<Path> found = find_path(flow.remote.address, link);
+std::optional<IpPath> TcpControlBlock::path() const {
+  std::optional<IpPath> found = find_path(flow.remote.address, device_with_index(ifindex_));
   if (found) found->source = flow.local.address;
   return found;
 }
@@ -171,11 +166,11 @@ void TcpControlBlock::transmit(tcp::Segment& segment, size_t size, bool is_repea
   segment.source_port = flow.local.port;
   segment.destination_port = flow.remote.port;
   snmp.tcp.retransmitted += is_repeat;
-  if (const std::optional<Path> way = path()) send_segment(*way, segment, size);
+  if (const std::optional<IpPath> way = path()) send_segment(*way, segment, size);
 }
 
 size_t TcpControlBlock::burst(size_t size) {
-  const std::optional<Path> way = path();
+  const std::optional<IpPath> way = path();
   const netdev_features_t needed =
       NETIF_F_SG | (flow.remote.address.is_v4() ? NETIF_F_TSO : NETIF_F_TSO6);
   if (!way || (way->dev->features & needed) != needed) return 1;

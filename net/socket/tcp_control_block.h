@@ -14,8 +14,8 @@ class TcpControlBlock : public tcp::Connection,
                         timer_list {
  public:
   // Null if the flow is in use or the table is full.
-  static std::shared_ptr<TcpControlBlock> create(const Flow& flow, const Path& path);
-  TcpControlBlock(const Flow& ends, const Path& path);
+  static std::shared_ptr<TcpControlBlock> create(const Flow& flow, const IpPath& path);
+  TcpControlBlock(const Flow& ends, const IpPath& path);
 
   // Call this after anything that may have changed the connection, and hold a reference meanwhile.
   void settle();
@@ -27,7 +27,7 @@ class TcpControlBlock : public tcp::Connection,
  private:
   void transmit(tcp::Segment& segment, size_t size, bool is_repeat) override;
   size_t burst(size_t size) override;
-  std::optional<Path> path() const;
+  std::optional<IpPath> path() const;
   void leave_listener();
 
   int ifindex_;

@@ -15,6 +15,8 @@ skb_drop_reason check(sk_buff& skb) {
   if (!pskb_may_pull(&skb, sizeof(udphdr))) return SKB_DROP_REASON_PKT_TOO_SMALL;
   const unsigned length = be16_to_cpu(udp_hdr(&skb)->len);
   if (length < sizeof(udphdr) || length > skb.len) return SKB_DROP_REASON_PKT_TOO_SMALL;
+  // Hardware has summed the whole of the IP payload.
+  if (length < skb.len) skb.ip_summed = CHECKSUM_NONE;
   if (pskb_trim(&skb, length)) return SKB_DROP_REASON_NOMEM;
   // Only IPv4 may go without a checksum.
   const bool good = udp_hdr(&skb)->check ? transport_checksum_ok(skb, IPPROTO_UDP) : is_ipv4(skb);
@@ -64,7 +66,7 @@ int UdpSocket::bind(const Endpoint& local) {
 
 int UdpSocket::join(const IpAddress& group) {
   if (!group.is_multicast()) return -EINVAL;
-  const std::optional<Path> path = find_path(group);
+  const std::optional<IpPath> path = find_path(group);
   const int error = path ? join_group(*path->dev, group) : -ENODEV;
   if (!error) groups_.emplace_back(path->dev->name, group);
   return error;
@@ -76,7 +78,7 @@ long UdpSocket::send(soc::Bytes bytes, const Endpoint* to, long /*timeout*/) {
   if (!to && !ends_.remote.port) return -EDESTADDRREQ;
   if (!to) to = &ends_.remote;
   if (const int error = ends_.local.port ? 0 : bind(ends_.local)) return error;
-  const std::optional<Path> path = path_to(to->address);
+  const std::optional<IpPath> path = path_to(to->address);
   if (!path) return -ENETUNREACH;
   const size_t length = sizeof(udphdr) + bytes.size();
   if (length + (to->address.is_v4() ? sizeof(iphdr) : 0) > U16_MAX) return -EMSGSIZE;

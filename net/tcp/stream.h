@@ -32,7 +32,10 @@ class Stream {
   Stream& operator=(const Stream&) = delete;
   ~Stream() { total_memory -= buffer_.capacity(); }
 
-  void start_at(Sequence first) { start_ = end_ = first; }
+  void start_at(Sequence first) {
+    start_ = end_ = first;
+    ahead_.clear();
+  }
   // Of the bytes that have no gap before them.
   Sequence start() const { return start_; }
   Sequence end() const { return end_; }

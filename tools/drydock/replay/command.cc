@@ -23,6 +23,9 @@ void declare(Command& command) {
   command.text(
       "-o,--output", "FILE", options.output,
       "Write what the board sends; a name that ends in .pcapng also gets each frame's fate");
+  command.text(
+      "--script", "FILE", options.script,
+      "Run a script on the board first; one that keeps running replaces the stand-in application");
   command.text("--pcap", "FILE", options.pcap, "Record both directions of the wire");
   command.flag("--compare", options.compare,
                "Fail if the board's answers differ in meaning from the recorded ones");

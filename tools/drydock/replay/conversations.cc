@@ -19,11 +19,8 @@ constexpr Time kPatience = 3s;
 
 }  // namespace
 
-Conversations::Conversations(const Identity& board, Feed& feed, Settings settings,
-                             std::function<void(Frame)> send)
-    : settings_(settings),
-      send_(std::move(send)),
-      stand_in_(board, feed, [this](std::unique_ptr<TcpSocket> socket) {
+Conversations::Conversations(const Identity& board, Feed& feed, std::function<void(Frame)> send)
+    : send_(std::move(send)), stand_in_(board, feed, [this](std::unique_ptr<TcpSocket> socket) {
         if (Talk* talk = find(socket->ends())) talk->socket = std::move(socket);
       }) {}
 

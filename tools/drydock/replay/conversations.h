@@ -15,13 +15,13 @@ namespace drydock {
 class Conversations {
  public:
   struct Settings {
-    bool has_stand_in;
-    bool plays_strays;  // Segments of flows that have no handshake.
+    bool has_stand_in = false;
+    bool plays_strays = false;  // Segments of flows that have no handshake.
   };
 
   // `send` puts a frame of the far end's own on the wire.
-  Conversations(const Identity& board, Feed& feed, Settings settings,
-                std::function<void(Frame)> send);
+  Conversations(const Identity& board, Feed& feed, std::function<void(Frame)> send);
+  void configure(Settings settings) { settings_ = settings; }
 
   // Whether a TCP or UDP frame for the board has to go through prepare().
   bool must_prepare(const Packet& packet);

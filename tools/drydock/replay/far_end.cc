@@ -1,5 +1,7 @@
 #include "tools/drydock/replay/far_end.h"
 
+#include <unistd.h>
+
 #include "kernel/time/time.h"
 #include "net/ipv4/arp_message.h"
 #include "tools/drydock/host/interrupt.h"
@@ -13,6 +15,13 @@ constexpr size_t kHostsInGeneration = 32'768;
 constexpr size_t kMostOwnFramesWaiting = 4096;
 constexpr Time kLongestWaitForDriver = 5ms;
 constexpr std::string_view kOwnFrame = "not played: sent by the board's own address";
+
+constexpr uint64_t kFramesInProgressStep = 1 << 18;
+
+// The cursor stays at the start of the line, so whatever is printed next replaces this.
+void show_progress(uint64_t frames) {
+  if (isatty(STDERR_FILENO)) std::fprintf(stderr, "%ju frames\r", uintmax_t{frames});
+}
 
 bool is_untagged_ipv4_icmp(soc::Bytes frame) {
   return frame.size() >= soc::kShortestFrame &&
@@ -31,14 +40,14 @@ std::optional<IpAddress> sender_of(const Packet& packet) {
 }  // namespace
 
 FarEnd::FarEnd(Feed& feed, const Identity& board, Ledger& ledger, Timeline timeline,
-               Conversations::Settings settings, Outputs outputs)
+               Outputs outputs)
     : feed_(feed),
       board_(board),
       ledger_(ledger),
       timeline_(timeline),
       outputs_(outputs),
       annotates_(outputs.transcript && outputs.transcript->has_both_directions()),
-      conversations_(board, feed, settings, [this](Frame frame) { send_own(std::move(frame)); }) {
+      conversations_(board, feed, [this](Frame frame) { send_own(std::move(frame)); }) {
   if (annotates_) ledger.on_fate = std::bind_front(&Transcript::set_fate, outputs.transcript);
 }
 
@@ -49,7 +58,8 @@ void FarEnd::plug_into(soc::Clock& clock, soc::Wire& wire) {
   wire.plug(soc::Wire::kFar, this);
 }
 
-void FarEnd::play() {
+void FarEnd::play(Conversations::Settings settings) {
+  conversations_.configure(settings);
   player_ = cpu.current;
   playing_ = true;
   for (send_next(); playing_ || step_ != Step::kLoad;) {
@@ -143,6 +153,7 @@ bool FarEnd::load_next() {
   while (!interrupted && feed_.next(frame_)) {
     if (!frame_.piece && frame_.pieces > 1) ledger_.split(frame_.number, frame_.pieces);
     timeline_.follow(frame_.time, clock_->now());
+    if (frame_.number % kFramesInProgressStep == 0) show_progress(frame_.number);
     if ((step_ = examine()) != Step::kLoad) return true;
   }
   return false;

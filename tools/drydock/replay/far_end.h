@@ -23,12 +23,11 @@ class FarEnd : soc::EthernetPort {
     Comparison* comparison;
   };
 
-  FarEnd(Feed& feed, const Identity& board, Ledger& ledger, Timeline timeline,
-         Conversations::Settings settings, Outputs outputs);
+  FarEnd(Feed& feed, const Identity& board, Ledger& ledger, Timeline timeline, Outputs outputs);
 
   void plug_into(soc::Clock& clock, soc::Wire& wire);
   // Returns when the last frame has arrived, an output has failed or the user has interrupted.
-  void play();
+  void play(Conversations::Settings settings);
   // Gives a fate to the frames that were not played, after a run that has halted.
   void abandon();
 

@@ -5,11 +5,13 @@
 #include <algorithm>
 
 #include "kernel/check/findings.h"
+#include "kernel/sched/scheduler.h"
 #include "kernel/time/time.h"
 #include "soc/error.h"
 #include "tools/drydock/host/interrupt.h"
 #include "tools/drydock/replay/far_end.h"
 #include "tools/drydock/replay/survey.h"
+#include "tools/drydock/run/job.h"
 #include "tools/drydock/status.h"
 
 namespace drydock {
@@ -20,8 +22,22 @@ constexpr Time kQuiet = 100ms;
 constexpr Time kLongestWaitForFates = 1s;
 constexpr Time kLongestTail = 10s;
 
-void play_to_the_end(FarEnd& far_end, const Ledger& ledger) {
-  far_end.play();
+constexpr Time kLongestSetUp = 10s;
+
+// Returns when the script has ended, or has had time to get its server going.
+void start_script(const Job& job, std::optional<int>& status) {
+  wake_up_process(create_task("script", [&] {
+    try {
+      status = job.run();
+    } catch (const std::runtime_error& error) {
+      fmt::print(stderr, "drydock: {}\n", error.what());
+      status = kFailure;
+    }
+  }));
+  for (const Time deadline = now() + kLongestSetUp; !status && now() < deadline;) sleep_for(kQuiet);
+}
+
+void wait_for_quiet(const FarEnd& far_end, const Ledger& ledger) {
   const Time last_frame = now();
   for (bool busy = true; busy && now() < last_frame + kLongestTail;) {
     const uint64_t before = far_end.frames_out();
@@ -63,10 +79,13 @@ std::string summary(const ReplayResult& result) {
 int replay_command(const ReplayOptions& options) {
   Identity identity = parse_identity(options.ip, options.mac);
   std::vector<fs::path> inputs = options.board.inputs();
-  inputs.push_back(options.capture.path);
+  inputs.insert(inputs.end(), {options.capture.path, options.script});
   Feed feed(options.capture);
   check_outputs({options.output, options.pcap, options.json}, inputs);
   complete_identity(identity, feed);
+  std::optional<Job> job;
+  if (!options.script.empty())
+    job.emplace(JobOptions{.operands = {options.script}}, options.board).may_wait_for_ever = true;
 
   catch_interrupts();
   std::optional<Transcript> output;
@@ -79,20 +98,21 @@ int replay_command(const ReplayOptions& options) {
   Ledger ledger;
   Comparison comparison;
   // It has sockets, which cannot be closed once the kernel has stopped, so it is never destroyed.
-  static FarEnd* const kept =
-      new FarEnd(feed, identity, ledger, Timeline(options.speed),
-                 {.has_stand_in = true, .plays_strays = options.capture.verbatim},
-                 {output ? &*output : nullptr, pcap ? &*pcap : nullptr,
-                  options.compare ? &comparison : nullptr});
+  static FarEnd* const kept = new FarEnd(feed, identity, ledger, Timeline(options.speed),
+                                         {output ? &*output : nullptr, pcap ? &*pcap : nullptr,
+                                          options.compare ? &comparison : nullptr});
   FarEnd& far_end = *kept;
   std::string trouble;
+  std::optional<int> script_status;
   bool finished = false;
   run_board(options.board, [&] {
     net_device* dev = __dev_get_by_name(&init_net, "eth0");
     far_end.plug_into(*cpu.clock, wire_of(dev));
     frame_observer = &ledger;
     trouble = bring_up(dev, identity, true);
-    play_to_the_end(far_end, ledger);
+    if (job) start_script(*job, script_status);
+    far_end.play({.has_stand_in = !job || script_status, .plays_strays = options.capture.verbatim});
+    wait_for_quiet(far_end, ledger);
     finished = true;
   });
   if (!finished) far_end.abandon();
@@ -117,6 +137,8 @@ int replay_command(const ReplayOptions& options) {
   if (interrupted) throw Failure("interrupted; the outputs hold the run up to that point");
   if (!feed.damage().empty()) throw InputError(feed.damage());
   if (!trouble.empty()) throw Failure(trouble);
+  if (script_status.value_or(0))
+    throw Failure(fmt::format("the script exited with status {}", *script_status));
   return result.differences && !result.differences->empty() ? kFailure : kSuccess;
 }
 

@@ -12,6 +12,7 @@ struct ReplayOptions {
   FeedOptions capture;
   fs::path output;
   fs::path pcap;
+  fs::path script;
   fs::path json;
   std::string ip;
   std::string mac;

@@ -10,14 +10,22 @@ namespace {
 int run_command(const RunOptions& options) {
   std::vector<fs::path> inputs = options.board.inputs();
   inputs.insert(inputs.end(), options.job.operands.begin(), options.job.operands.end());
-  check_outputs({options.json}, inputs);
+  check_outputs({options.json, options.network.pcap}, inputs);
   Job job(options.job, options.board);
 
   catch_interrupts();
   std::optional<OutputFile> json;
   if (!options.json.empty()) json.emplace(options.json);
+  Network network(options.network, options.board.seed);
+  job.may_wait_for_ever = !options.network.tap.empty();
   std::optional<int> status;
-  run_board(options.board, [&] { status = job.run(); });
+  run_board(options.board, [&] {
+    // The script may be there to find out why, or may not need the network at all.
+    if (const std::string trouble = network.start(); !trouble.empty())
+      std::fprintf(stderr, "drydock: %s\n", trouble.c_str());
+    status = job.run();
+  });
+  network.finish();
   if (json) {
     json->write(run_json(status));
     json->commit();
@@ -30,6 +38,7 @@ void declare(Command& command) {
   static RunOptions options;
   declare_job_options(command, options.job);
   command.text("--json", "FILE", options.json, "Write the result as JSON");
+  declare_network_options(command, options.network);
   declare_board_options(command, options.board);
   command.runs([] { return run_command(options); });
 }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "tools/drydock/run/job.h"
+#include "tools/drydock/wire/network.h"
 
 namespace drydock {
 
 struct RunOptions {
   JobOptions job;
   BoardOptions board;
+  NetworkOptions network;
   fs::path json;
 };
 
