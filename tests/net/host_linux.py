@@ -14,21 +14,22 @@ import struct
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 
 BOARD_MAC, FAR_MAC = bytes.fromhex("020000000002"), bytes.fromhex("020000000001")
 BOARD = {4: "192.0.2.2", 6: "2001:db8::2"}
 FAMILY = {4: socket.AF_INET, 6: socket.AF_INET6}
 
 
-def ip(*commands):
+def ip(*commands: str) -> None:
     subprocess.run(["ip", "-batch", "-"], input="\n".join(commands), text=True, check=True)
 
 
-def checksum(data):
+def checksum(data: bytes) -> bytes:
     return struct.pack("!H", -int.from_bytes(data + bytes(len(data) % 2), "big") % 0xFFFF)
 
 
-def ping(version, size):
+def ping(version: int, size: int) -> None:
     request, reply, protocol = (8, 0, 1) if version == 4 else (128, 129, 58)
     body = random.randbytes(size)
     with socket.socket(FAMILY[version], socket.SOCK_RAW, protocol) as raw:
@@ -42,7 +43,7 @@ def ping(version, size):
     sys.exit(f"no answer to an IPv{version} ping of {size} bytes")
 
 
-def transfer(drydock, megabytes, *options):
+def transfer(drydock: str, megabytes: str, *options: str) -> None:
     """The data goes to the board over IPv4 and comes back over IPv6."""
     ip("tuntap add tap0 mode tap", "address add 192.0.2.1/24 dev tap0",
        "address add 2001:db8::1/64 dev tap0 nodad", "link set tap0 up")
@@ -65,18 +66,18 @@ def transfer(drydock, megabytes, *options):
     assert board.returncode == 0
 
 
-def odd_frame(version, number):
+def odd_frame(version: int, number: int) -> bytes:
     """Each comes from an address of its own, which tells the replies apart."""
     source = (bytes([10, 1]) if version == 4 else bytes([0x20, 1] + [7] * 12)) + number.to_bytes(2, "big")
     addresses = source + socket.inet_pton(FAMILY[version], BOARD[version])
     icmp = 1 if version == 4 else 58
-    protocol, field, message = random.choice([
+    protocol, field, sound = random.choice([
         (icmp, 2, bytes([8 if version == 4 else 128]) + bytes(27)),
         (icmp, 2, bytes([random.choice([0, 1, 3, 13, 17, 100, 129, 200])]) + bytes(27)),
         (17, 6, struct.pack("!4H", 1000, 9, 28, 0) + bytes(20)),
         (6, 16, struct.pack("!HHIIBBHI", 1000, 9, 5, 7, 0x50, random.randrange(64), 999, 0) + bytes(8)),
         (253, 2, bytes(28))])
-    message = bytearray(message)
+    message = bytearray(sound)
     if random.random() < 0.4:
         message[random.randrange(1, 20)] = random.randrange(256)
     if random.random() < 0.2:
@@ -90,12 +91,12 @@ def odd_frame(version, number):
     if random.random() < 0.3:
         header[random.choice([1, 3, 4, 6, 8] if version == 4 else [0, 1, 5, 7])] = random.randrange(256)
     if version == 4 and random.random() < 0.95:
-        header[10:] = checksum(header + addresses)
+        header[10:] = checksum(bytes(header) + addresses)
     ether_type = b"\x08\x00" if version == 4 else b"\x86\xdd"
     return (BOARD_MAC + FAR_MAC + ether_type + header + addresses + message).ljust(60, b"\0")
 
 
-def kinds(replies):
+def kinds(replies: Iterator[bytes]) -> dict[int, tuple[int, str]]:
     """Maps a request's number to the reply's protocol, and its flags or its type and code."""
     found = {}
     for frame in replies:
@@ -105,17 +106,19 @@ def kinds(replies):
             protocol, to, message = frame[20], frame[52:54], frame[54:]
         else:
             continue
-        found[int.from_bytes(to, "big")] = (protocol, message[4:14].hex() if protocol == 6 else message[:2].hex())
+        found[int.from_bytes(to, "big")] = (protocol, (message[4:14] if protocol == 6 else message[:2]).hex())
     return found
 
 
-def replies_of_board(drydock, version, frames):
+def replies_of_board(drydock: str, version: int, frames: list[bytes]) -> Iterator[bytes]:
     capture = struct.pack("<IHH4I", 0xA1B2C3D4, 2, 4, 0, 0, 65535, 1) + b"".join(
-        struct.pack("<4I", 0, 500 * i, len(frame), len(frame)) + frame for i, frame in enumerate(frames))
+        struct.pack("<4I", 0, 500 * i, len(frame), len(frame)) + frame
+        for i, frame in enumerate(frames))
     with tempfile.NamedTemporaryFile("w") as script:
         print("sleep 100", file=script, flush=True)  # In place of the stand-in, which would open ports.
         output = subprocess.run(
-            [drydock, "replay", "-", "-o", "-", "--verbatim", "--ip", BOARD[version], "--script", script.name],
+            [drydock, "replay", "-", "-o", "-", "--verbatim", "--ip", BOARD[version],
+             "--script", script.name],
             input=capture, capture_output=True, check=True).stdout[24:]
     while output:
         end = 16 + struct.unpack_from("<I", output, 8)[0]
@@ -123,21 +126,21 @@ def replies_of_board(drydock, version, frames):
         output = output[end:]
 
 
-def replies_of_linux(tap, frames):
+def replies_of_linux(tap: int, frames: list[bytes]) -> Iterator[bytes]:
     for frame in frames:
         os.write(tap, frame)
         while select.select([tap], [], [], 0.1 if frame is frames[-1] else 0)[0]:
             yield os.read(tap, 2048)
 
 
-def odd_frames(drydock):
+def odd_frames(drydock: str) -> None:
     tap = os.open("/dev/net/tun", os.O_RDWR)
     tunsetiff, iff_tap_without_info = 0x400454CA, 0x1002
     fcntl.ioctl(tap, tunsetiff, struct.pack("16sH22x", b"tap0", iff_tap_without_info))
     ip("link set tap0 address 02:00:00:00:00:02 up", "address add 192.0.2.2/24 dev tap0",
-       "address add 2001:db8::2/64 dev tap0 nodad",
-       *(line for hop in ["192.0.2.1", "2001:db8::1"]
-         for line in [f"neighbour add {hop} lladdr 02:00:00:00:00:01 dev tap0", f"route add default via {hop}"]))
+       "address add 2001:db8::2/64 dev tap0 nodad")
+    for hop in ["192.0.2.1", "2001:db8::1"]:
+        ip(f"neighbour add {hop} lladdr 02:00:00:00:00:01 dev tap0", f"route add default via {hop}")
     pathlib.Path("/proc/sys/net/ipv4/icmp_ratemask").write_text("0\n")
     pathlib.Path("/proc/sys/net/ipv6/icmp/ratemask").write_text("255\n")
     differences = []
@@ -151,6 +154,9 @@ def odd_frames(drydock):
 
 
 if __name__ == "__main__":
-    assert "lo" in dict(socket.if_nameindex()).values() and not subprocess.check_output(["ip", "route"])
+    assert not subprocess.check_output(["ip", "route"]), "this namespace is in use"
     random.seed(1)
-    {"transfer": transfer, "odd-frames": odd_frames}[sys.argv[2]](sys.argv[1], *sys.argv[3:])
+    if sys.argv[2] == "transfer":
+        transfer(sys.argv[1], *sys.argv[3:])
+    else:
+        odd_frames(sys.argv[1])
