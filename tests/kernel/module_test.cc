@@ -154,9 +154,10 @@ TEST(Exports, NoneHasTheNameOfAFunctionOfTheHostsLibraries) {
   for (const ModuleFile::Symbol& symbol :
        ModuleFile(fs::read_symlink("/proc/self/exe")).symbols()) {
     if (!symbol.defined || symbol.weak || symbol.name.starts_with("_Z") ||
-        symbol.name.starts_with("__asan") || symbol.name.starts_with("std") ||
-        symbol.name.find("environ") != std::string::npos || symbol.name.starts_with("__libc") ||
-        symbol.name == "_end" || symbol.name == "_edata" || symbol.name == "__bss_start") {
+        symbol.name.starts_with("__asan") || symbol.name.starts_with("__ubsan") ||
+        symbol.name.starts_with("std") || symbol.name.find("environ") != std::string::npos ||
+        symbol.name.starts_with("__libc") || symbol.name == "_end" || symbol.name == "_edata" ||
+        symbol.name == "__bss_start") {
       continue;
     }
     ++exports;

@@ -25,3 +25,7 @@ API_END
 
 #define NETIF_F_CSUM_MASK (NETIF_F_IP_CSUM | NETIF_F_IPV6_CSUM | NETIF_F_HW_CSUM)
 #define NETIF_F_ALL_TSO	  (NETIF_F_TSO | NETIF_F_TSO6)
+/* Also SCTP, UDP and lists of packets; and the six kinds of tunnel. The stack makes none of them.
+ */
+#define NETIF_F_GSO_SOFTWARE  (NETIF_F_ALL_TSO | BIT_ULL(30) | BIT_ULL(33) | BIT_ULL(34))
+#define NETIF_F_GSO_ENCAP_ALL GENMASK_ULL(27, 22)

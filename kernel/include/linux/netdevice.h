@@ -28,6 +28,7 @@
 #define NET_ADDR_SET	 3
 #define NET_NAME_UNKNOWN 0
 #define NET_NAME_ENUM	 1
+#define NET_NAME_USER	 3
 
 /* priv_flags */
 #define IFF_UNICAST_FLT	     BIT(12)
@@ -242,6 +243,18 @@ int dev_mc_del(struct net_device *dev, const unsigned char *address);
 #define netdev_for_each_uc_addr(entry, dev) list_for_each_entry(entry, &(dev)->uc.list, list)
 
 struct rtnl_link_stats64 *dev_get_stats(struct net_device *dev, struct rtnl_link_stats64 *stats);
+static inline void dev_lstats_add(struct net_device *dev, unsigned int bytes)
+{
+	dev->lstats.packets++;
+	dev->lstats.bytes += bytes;
+}
+static inline void dev_lstats_read(struct net_device *dev, u64 *packets, u64 *bytes)
+{
+	*packets = dev->lstats.packets;
+	*bytes = dev->lstats.bytes;
+}
+/* The device's locks are the stack's own here, and need no classes. */
+#define netdev_lockdep_set_classes(dev) ((void)(dev))
 void netdev_stats_to_stats64(struct rtnl_link_stats64 *to, const struct net_device_stats *from);
 
 static inline void dev_addr_set(struct net_device *dev, const u8 *address)
