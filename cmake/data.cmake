@@ -1,11 +1,18 @@
-# What the program finds at run time, in share/drydock beside it: the API headers, the board and the
-# built-in drivers.
+# What the program finds at run time, in share/drydock beside it: the API headers, the SDK, the
+# templates, the board and the built-in drivers.
 
 set(data ${PROJECT_BINARY_DIR}/share/drydock)
 file(MAKE_DIRECTORY ${data}/modules)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernel/include ${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/soc/boards ${data}/boards SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/linux-names.txt.gz ${data}/linux-names.txt.gz SYMBOLIC)
+
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates ${data}/templates SYMBOLIC)
+
+# Users' models are compiled against these headers, and link to this layer as they load.
+file(MAKE_DIRECTORY ${data}/sdk)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/soc ${data}/sdk/soc SYMBOLIC)
+set_target_properties(drydock_soc PROPERTIES CXX_VISIBILITY_PRESET default)
 
 file(GLOB boards CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/soc/boards/*.dts*)
 add_custom_command(OUTPUT ${data}/default.dtb
@@ -35,3 +42,8 @@ foreach(kbuild IN LISTS kbuild_files)
 endforeach()
 
 add_custom_target(drydock_data ALL DEPENDS ${outputs})
+
+# Never built. It tells the linter and editors how the templates' models are compiled.
+file(GLOB template_models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/models/*.cc)
+add_library(template_models OBJECT EXCLUDE_FROM_ALL ${template_models})
+target_include_directories(template_models PRIVATE ${PROJECT_SOURCE_DIR})

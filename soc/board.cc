@@ -12,6 +12,16 @@ constexpr int kDeepestNesting = 64;
 constexpr uint32_t kMemoryGranule = 4 << 20;
 constexpr uint32_t kLeastMemory = 16 << 20;
 
+std::unique_ptr<Device> build(const Node& node, DeviceFactory make) {
+  try {
+    return make(node);
+  } catch (const InputError&) {
+    throw;
+  } catch (...) {
+    node.reject("its model threw: " + text_of_exception());
+  }
+}
+
 }  // namespace
 
 Board::Board(std::vector<uint8_t> blob) : blob_(std::move(blob)) {
@@ -84,7 +94,7 @@ Device* Board::device(const Node& node) {
     const DeviceFactory make = find_model(compatible);
     if (!make) continue;
     device_of_node_[node.offset()] = nullptr;
-    std::unique_ptr<Device> made = make(node);
+    std::unique_ptr<Device> made = build(node, make);
     Device* added = devices_.emplace_back(std::move(made)).get();
     device_of_node_[node.offset()] = added;
     map(*added);

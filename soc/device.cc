@@ -7,6 +7,7 @@
 #include <map>
 
 #include "soc/board.h"
+#include "soc/error.h"
 #include "soc/log.h"
 
 namespace drydock::soc {
@@ -67,7 +68,7 @@ BusFault Device::read_part(uint32_t offset, uint32_t size, uint32_t& value) {
   value = 0;
   if (target) {
     const uint32_t shift = 8 * (offset - target->offset());
-    value = target->read(lanes(size) << shift) >> shift;
+    guarded(target->name(), [&] { value = target->read(lanes(size) << shift) >> shift; });
   } else {
     model_lacks(fmt::format("a register at offset {:#x}; it reads as 0", offset));
   }
@@ -79,7 +80,7 @@ BusFault Device::write_part(uint32_t offset, uint32_t size, uint32_t value) {
   if (target && size > target->size()) return BusFault::kBadWidth;
   if (target) {
     const uint32_t shift = 8 * (offset - target->offset());
-    target->write(value << shift, lanes(size) << shift);
+    guarded(target->name(), [&] { target->write(value << shift, lanes(size) << shift); });
   } else {
     model_lacks(fmt::format("a register at offset {:#x}; the write is ignored", offset));
   }
@@ -107,8 +108,9 @@ IrqLine Device::interrupt(size_t index) const {
 ClockSignal& Device::clock_input(std::string_view name) const {
   const std::vector<std::string_view> names = node_.strings("clock-names");
   const std::vector<Node::Reference> clocks = node_.references("clocks", "#clock-cells");
-  const size_t index = std::ranges::find(names, name) - names.begin();
-  if (index >= names.size() || index >= clocks.size()) {
+  if (clocks.empty() && name.empty()) node_.reject("needs a clock");
+  const size_t index = name.empty() ? 0 : std::ranges::find(names, name) - names.begin();
+  if (!name.empty() && (index >= names.size() || index >= clocks.size())) {
     node_.reject(fmt::format("needs a clock named '{}'", name));
   }
   try {
@@ -118,6 +120,19 @@ ClockSignal& Device::clock_input(std::string_view name) const {
   } catch (const std::out_of_range&) {
     node_.reject(fmt::format("clock '{}' is not one that its provider has", name));
   }
+}
+
+Timer Device::timer(std::function<void()> action) const {
+  return {clock_, [this, action = std::move(action), where = std::string("a timer")] {
+            guarded(where, action);
+          }};
+}
+
+void Device::threw(std::string_view where) const {
+  const std::string why =
+      fmt::format("the model of {} threw in {}: {}", node_.path(), where, text_of_exception());
+  if (give_up) give_up(why);
+  throw InputError(why);
 }
 
 void Device::log_once(std::string text) {

@@ -34,7 +34,7 @@ class Device {
       return fault;
     Register* target = register_at(offset);
     if (target && target->size() == size) [[likely]] {
-      value = target->read(lanes(size));
+      guarded(target->name(), [&] { value = target->read(lanes(size)); });
       return fault;
     }
     return read_part(offset, size, value);
@@ -45,7 +45,7 @@ class Device {
       return fault;
     Register* target = register_at(offset);
     if (target && target->size() == size) [[likely]] {
-      target->write(value, lanes(size));
+      guarded(target->name(), [&] { target->write(value, lanes(size)); });
       return fault;
     }
     return write_part(offset, size, value);
@@ -66,11 +66,25 @@ class Device {
   void driver_did_wrong(std::string_view what);
   void model_lacks(std::string_view what);
 
+  // Runs a part of the model. An exception cannot cross the driver's C code, so one ends the run.
+  template <class Action>
+  void guarded(const std::string& where, const Action& action) const {
+    try {
+      action();
+    } catch (...) {
+      threw(where);
+    }
+  }
+  // How it ends the run. By default the error, which names the node, is thrown.
+  static inline void (*give_up)(const std::string& why) = nullptr;
+
  protected:
+  // A timer for a member: `Timer done_ = timer([this] { finish(); });`
+  Timer timer(std::function<void()> action) const;
   // The node's interrupt with this index; unconnected if the node lists fewer.
   IrqLine interrupt(size_t index) const;
-  // The node's clock with this name in `clock-names`.
-  ClockSignal& clock_input(std::string_view name) const;
+  // The node's clock with this name in `clock-names`, or with no name its first.
+  ClockSignal& clock_input(std::string_view name = {}) const;
   // Makes every register access fault while `signal` is stopped.
   void set_bus_clock(const ClockSignal& signal) { bus_clock_ = &signal; }
   // Makes accesses narrower than `width` fault.
@@ -85,6 +99,7 @@ class Device {
     if (offset & (size - 1)) return BusFault::kMisaligned;
     return size < narrowest_ ? BusFault::kBadWidth : BusFault::kNone;
   }
+  [[noreturn]] void threw(std::string_view where) const;
   void add_register(Register& added);
   Register* register_covering(uint32_t offset) const;
   BusFault read_part(uint32_t offset, uint32_t size, uint32_t& value);

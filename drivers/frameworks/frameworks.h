@@ -11,6 +11,7 @@ struct ptp_clock_event;
 struct ptp_clock_info;
 
 void init_clocks();
+void init_i2c();
 void init_pin_control();
 void init_ptp();
 

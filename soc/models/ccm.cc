@@ -39,6 +39,8 @@ constexpr std::array kOutputs{
     Output{IMX6UL_CLK_ENET_PTP, 25 * kMegahertz},
     Output{IMX6UL_CLK_GPT1_BUS, kPerclk, 1, 10},
     Output{IMX6UL_CLK_GPT1_SERIAL, kPerclk, 1, 11},
+    Output{IMX6UL_CLK_I2C1, kPerclk, 2, 3},
+    Output{IMX6UL_CLK_I2C2, kPerclk, 2, 4},
     Output{IMX6UL_CLK_ENET, kIpg, 3, 2},
     Output{IMX6UL_CLK_ENET_AHB, kAhb, 3, 2},
     Output{IMX6UL_CLK_UART1_IPG, kIpg, 5, 12},

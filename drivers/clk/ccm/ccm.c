@@ -42,6 +42,8 @@ static const struct ccm_gate_info ccm_gates[] = {
 	/* The system timer is running before this driver is. */
 	{ IMX6UL_CLK_GPT1_BUS, "gpt1_bus", "perclk", 1, 10, CLK_IS_CRITICAL },
 	{ IMX6UL_CLK_GPT1_SERIAL, "gpt1_serial", "perclk", 1, 11, CLK_IS_CRITICAL },
+	{ IMX6UL_CLK_I2C1, "i2c1", "perclk", 2, 3 },
+	{ IMX6UL_CLK_I2C2, "i2c2", "perclk", 2, 4 },
 	{ IMX6UL_CLK_ENET, "enet", "ipg", 3, 2 },
 	{ IMX6UL_CLK_ENET_AHB, "enet_ahb", "ahb", 3, 2 },
 	{ IMX6UL_CLK_UART1_IPG, "uart1_ipg", "ipg", 5, 12 },

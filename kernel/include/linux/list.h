@@ -20,6 +20,11 @@ static inline void __list_join(struct list_head *left, struct list_head *right)
 static inline void INIT_LIST_HEAD(struct list_head *head) { __list_join(head, head); }
 static inline bool list_empty(const struct list_head *head) { return head->next == head; }
 
+static inline bool list_is_head(const struct list_head *node, const struct list_head *head)
+{
+	return node == head;
+}
+
 static inline bool list_is_first(const struct list_head *node, const struct list_head *head)
 {
 	return head->next == node;
@@ -92,6 +97,46 @@ static inline void list_rotate_left(struct list_head *head)
 		list_move_tail(head->next, head);
 }
 
+/* Makes @node the first entry, and keeps the order round the ring. */
+static inline void list_rotate_to_front(struct list_head *node, struct list_head *head)
+{
+	list_del_init(head);
+	list_add_tail(head, node);
+}
+
+/* Exchanges the places of two nodes, which may be neighbours. */
+static inline void list_swap(struct list_head *a, struct list_head *b)
+{
+	struct list_head *before_b = b->prev == a ? b : b->prev;
+
+	list_move(b, a);
+	list_move(a, before_b);
+}
+
+/* Moves the entries from @first to @last to the end of @head. */
+static inline void list_bulk_move_tail(struct list_head *head, struct list_head *first,
+				       struct list_head *last)
+{
+	__list_join(first->prev, last->next);
+	__list_join(head->prev, first);
+	__list_join(last, head);
+}
+
+/* Makes @list hold the entries of @head that come before @entry, or up to and with it. */
+static inline void list_cut_before(struct list_head *list, struct list_head *head,
+				   struct list_head *entry)
+{
+	INIT_LIST_HEAD(list);
+	if (head->next != entry)
+		list_bulk_move_tail(list, head->next, entry->prev);
+}
+
+static inline void list_cut_position(struct list_head *list, struct list_head *head,
+				     struct list_head *entry)
+{
+	list_cut_before(list, head, entry->next);
+}
+
 static inline size_t list_count_nodes(const struct list_head *head)
 {
 	size_t count = 0;
@@ -127,6 +172,10 @@ static inline void list_splice_tail_init(struct list_head *list, struct list_hea
 }
 API_END
 
+/* With one CPU, nothing can come between the halves of a change. */
+#define list_empty_careful    list_empty
+#define list_del_init_careful list_del_init
+
 #define list_entry(node, type, member)	     container_of(node, type, member)
 #define list_first_entry(head, type, member) list_entry((head)->next, type, member)
 #define list_last_entry(head, type, member)  list_entry((head)->prev, type, member)
@@ -143,6 +192,9 @@ API_END
 #define list_for_each_safe(pos, ahead, head) \
 	for ((pos) = (head)->next; (ahead) = (pos)->next, (pos) != (head); (pos) = (ahead))
 
+#define list_for_each_prev_safe(pos, ahead, head) \
+	for ((pos) = (head)->prev; (ahead) = (pos)->prev, (pos) != (head); (pos) = (ahead))
+
 /* Walks over the entries that hold the nodes. */
 #define __list_walk(pos, head, member, way)                               \
 	for ((pos) = list_entry((head)->way, __typeof__(*(pos)), member); \
@@ -157,5 +209,15 @@ API_END
 	__list_walk_safe(pos, ahead, head, member, next)
 #define list_for_each_entry_safe_reverse(pos, ahead, head, member) \
 	__list_walk_safe(pos, ahead, head, member, prev)
+
+/* These go on from @pos: the _from forms with it, and the _continue forms after it. */
+#define __list_walk_on(pos, head, member, way) \
+	for (; &(pos)->member != (head); (pos) = list_##way##_entry(pos, member))
+#define list_for_each_entry_from(pos, head, member)	    __list_walk_on(pos, head, member, next)
+#define list_for_each_entry_from_reverse(pos, head, member) __list_walk_on(pos, head, member, prev)
+#define list_for_each_entry_continue(pos, head, member) \
+	for (; (pos) = list_next_entry(pos, member), &(pos)->member != (head);)
+#define list_for_each_entry_continue_reverse(pos, head, member) \
+	for (; (pos) = list_prev_entry(pos, member), &(pos)->member != (head);)
 
 #include "linux/hlist.h"

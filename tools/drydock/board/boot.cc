@@ -19,6 +19,8 @@
 #include "soc/log.h"
 #include "tools/drydock/board/device_tree.h"
 #include "tools/drydock/build/builder.h"
+#include "tools/drydock/model/hooks.h"
+#include "tools/drydock/model/plug_in.h"
 #include "tools/drydock/status.h"
 
 namespace drydock {
@@ -141,11 +143,13 @@ void check_parameters(const BoardOptions& options) {
 std::vector<fs::path> BoardOptions::inputs() const {
   std::vector<fs::path> all = modules;
   all.insert(all.end(), overlays.begin(), overlays.end());
+  all.insert(all.end(), models.begin(), models.end());
   all.push_back(board);
   return all;
 }
 
 void run_board(const BoardOptions& options, const std::function<void()>& body) {
+  std::ranges::for_each(options.models, load_model);
   static auto* const machine =
       new soc::Board(load_device_tree(options.board, options.overlays, options.linux_tree));
   Modules users = open_user_modules(options);
@@ -153,6 +157,8 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   run_kernel(*machine, options.seed, [&] {
     init_clocks();
+    connect_models();
+    init_i2c();
     init_pin_control();
     init_ptp();
     init_network();
@@ -165,6 +171,7 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
     check_parameters(options);
     body();
   });
+  throw_model_failure();
 }
 
 soc::Wire& wire_of(const net_device* dev) {

@@ -16,6 +16,7 @@ struct net_device;
 struct BoardOptions {
   fs::path board;
   std::vector<fs::path> overlays;
+  std::vector<fs::path> models;         // Each a C++ file or a plug-in.
   std::vector<fs::path> modules;        // Each a .ko, a C file or a Kbuild folder.
   std::vector<std::string> parameters;  // Each MODULE.NAME=VALUE.
   fs::path linux_tree;

@@ -12,6 +12,8 @@ void declare_board_options(Command& command, BoardOptions& options) {
   command.text("--board", "FILE", options.board,
                "A device tree, source or blob, in place of the default board");
   command.list("--overlay", "FILE", options.overlays, "A device-tree overlay, source or blob");
+  command.list("--model", "PATH", options.models,
+               "Add a device model: a C++ file or a built plug-in");
   command.text("--linux", "TREE", options.linux_tree,
                "A Linux tree, for the headers that describe one device");
   command.number("--seed", options.seed,

@@ -1,5 +1,6 @@
 #include "tools/drydock/build/builder.h"
 #include "tools/drydock/command_line.h"
+#include "tools/drydock/model/plug_in.h"
 
 namespace drydock {
 namespace {
@@ -8,7 +9,8 @@ void declare(Command& command) {
   static BuildOptions options;
   static fs::path output;
   command.list("source", "PATH", options.sources,
-               "C files, which make one module, or a folder with a Kbuild file or Makefile");
+               "C files, which make one module; a folder with a Kbuild file or Makefile; or a "
+               "model's .cc file");
   command.require("source");
   command.text("-o,--output", "NAME.ko", output,
                "The module to write, or a folder for it; by default, the working folder");
@@ -21,7 +23,11 @@ void declare(Command& command) {
   command.flag("--target-check", options.target_check,
                "Compile for 32-bit ARM too, to find what a 64-bit host hides");
   command.flag("--werror", options.warnings_are_errors, "Fail on warnings");
-  command.runs([] { return build_command(options, output); });
+  command.runs([] {
+    const bool is_model = options.sources.size() == 1 && options.sources[0].extension() == ".cc";
+    return is_model ? build_model_command(options.sources[0], output)
+                    : build_command(options, output);
+  });
 }
 
 const CommandDefinition kBuild("build", "Build a driver's source into a module", declare);

@@ -3,35 +3,16 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstring>
 
 #include "soc/error.h"
+#include "tools/drydock/host/memory_file.h"
 
 namespace drydock {
 namespace {
-
-// A file in memory, which unlike a pipe never makes its writer wait.
-class Capture {
- public:
-  Capture() = default;
-  Capture(const Capture&) = delete;
-  Capture& operator=(const Capture&) = delete;
-  ~Capture() { close(fd_); }
-
-  int fd() const { return fd_; }
-  std::string contents() const {
-    std::string text(lseek(fd_, 0, SEEK_END), '\0');
-    text.resize(std::max<ssize_t>(pread(fd_, text.data(), text.size(), 0), 0));
-    return text;
-  }
-
- private:
-  int fd_ = memfd_create("output", MFD_CLOEXEC);
-};
 
 std::vector<char*> pointers_to(const Arguments& strings) {
   std::vector<char*> pointers;
@@ -52,9 +33,13 @@ Arguments environment() {
 
 }  // namespace
 
+int shell_status(int wait_status) {
+  return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+}
+
 ProcessResult run_process(const Arguments& arguments, const std::string& folder) {
-  const Capture output;
-  const Capture errors;
+  const MemoryFile output;
+  const MemoryFile errors;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -68,8 +53,7 @@ ProcessResult run_process(const Arguments& arguments, const std::string& folder)
   if (error) throw InputError(fmt::format("cannot run {}: {}", arguments[0], std::strerror(error)));
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.contents(),
-          errors.contents()};
+  return {shell_status(status), output.contents(), errors.contents()};
 }
 
 }  // namespace drydock

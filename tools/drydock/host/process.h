@@ -21,6 +21,9 @@ struct ProcessResult {
   bool ok() const { return status == 0; }
 };
 
+// What a shell would make of wait()'s status.
+int shell_status(int wait_status);
+
 // Runs in the C locale, in `folder` if that is given. Throws an InputError if it cannot start.
 // Safe to call from several threads.
 ProcessResult run_process(const Arguments& arguments, const std::string& folder = {});

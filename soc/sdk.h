@@ -1,0 +1,10 @@
+// All that a device model needs.
+#pragma once
+
+#include "soc/board.h"
+#include "soc/bytes.h"
+#include "soc/controls.h"
+#include "soc/device.h"
+#include "soc/ethernet.h"
+#include "soc/fifo.h"
+#include "soc/i2c.h"

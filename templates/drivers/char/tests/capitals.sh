@@ -1,0 +1,2 @@
+echo hello >/dev/widget
+head -c 6 /dev/widget

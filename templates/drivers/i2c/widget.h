@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#pragma once
+
+#include <linux/device.h>
+
+/* Gives 0 or an error. Sleeps. */
+int widget_measure(struct device *dev, int *millicelsius);

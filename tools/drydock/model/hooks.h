@@ -1,0 +1,13 @@
+// What joins device models, which know no kernel, to the rest of a run.
+#pragma once
+
+namespace drydock {
+
+// For the first task. From here on a sweep can choose faults, and a model that throws halts the
+// kernel.
+void connect_models();
+
+// For after the run: throws an InputError if a model has thrown.
+void throw_model_failure();
+
+}  // namespace drydock
