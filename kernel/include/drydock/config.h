@@ -29,6 +29,8 @@
 #define CONFIG_PHYLIB	      1
 #define CONFIG_OF_MDIO	      1
 #define CONFIG_FIXED_PHY      1
+#define CONFIG_I2C	      1
+#define CONFIG_KUNIT	      1
 
 /* CONFIG_BPF_SYSCALL is not set: no XDP program can be attached. */
 /* CONFIG_BQL is not set: transmit queues have no byte limit. */

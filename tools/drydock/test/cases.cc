@@ -7,7 +7,9 @@
 #include "kernel/kunit/kunit.h"
 #include "kernel/module/loader.h"
 #include "soc/error.h"
+#include "tools/drydock/run/job.h"
 #include "tools/drydock/status.h"
+#include "tools/drydock/wire/network.h"
 
 namespace drydock {
 namespace {
@@ -45,6 +47,21 @@ int run_kunit(size_t suite_index, size_t case_index) {
                               why});
                       }});
   return kSuccess;
+}
+
+int run_script(const Project& project, const fs::path& script) {
+  JobOptions options{.operands = {script}};
+  options.operands.insert(options.operands.end(), project.module_sources.begin(),
+                          project.module_sources.end());
+  const Job job(options, project.board);
+  Network network({}, project.board.seed);
+  return run_test(project.board, [&] {
+    if (const std::string trouble = network.start(); !trouble.empty())
+      fmt::print(stderr, "{}\n", trouble);
+    const int status = job.run();
+    if (status) send({"error", fmt::format("The script ended with status {}.", status)});
+    return status ? kFailure : kSuccess;
+  });
 }
 
 int list_kunit_cases(const BoardOptions& board) {
@@ -125,6 +142,16 @@ std::vector<TestCase> find_cases(const Project& project) {
         {each[1], each[2], [&board, suite = std::stoul(each[3]), index = std::stoul(each[4])] {
            return run_test(board, [=] { return run_kunit(suite, index); });
          }});
+  }
+  for (const fs::path& script : project.scripts) {
+    cases.push_back({project.name + "-scripts", script.stem(),
+                     [&project, &script] {
+                       send({"started", ""});
+                       const int status = run_script(project, script);
+                       send({status ? "failed" : "passed", ""});
+                       return status;
+                     },
+                     fs::path(script).replace_extension(".expected")});
   }
   return cases;
 }

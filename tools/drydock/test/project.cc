@@ -79,7 +79,7 @@ std::vector<Project> prepare_projects(const std::vector<fs::path>& paths,
       continue;
     }
     if (!fs::exists(path)) throw InputError(path.string() + ": No such file or directory");
-    if (!loose) loose = {"scripts", common};
+    if (!loose) loose = {"other", common};
     if (!add_file(*loose, path))
       throw InputError(path.string() +
                        " is not a folder, a module (.c, .ko), a script (.sh), an overlay (.dtso, "
