@@ -69,6 +69,7 @@ BusFault Device::read_part(uint32_t offset, uint32_t size, uint32_t& value) {
   if (target) {
     const uint32_t shift = 8 * (offset - target->offset());
     guarded(target->name(), [&] { value = target->read(lanes(size) << shift) >> shift; });
+    if (on_access) on_access(*this, *target, value << shift, false);
   } else {
     model_lacks(fmt::format("a register at offset {:#x}; it reads as 0", offset));
   }
@@ -80,6 +81,7 @@ BusFault Device::write_part(uint32_t offset, uint32_t size, uint32_t value) {
   if (target && size > target->size()) return BusFault::kBadWidth;
   if (target) {
     const uint32_t shift = 8 * (offset - target->offset());
+    if (on_access) on_access(*this, *target, value << shift, true);
     guarded(target->name(), [&] { target->write(value << shift, lanes(size) << shift); });
   } else {
     model_lacks(fmt::format("a register at offset {:#x}; the write is ignored", offset));

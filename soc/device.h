@@ -33,7 +33,7 @@ class Device {
     if (fault != BusFault::kNone) [[unlikely]]
       return fault;
     Register* target = register_at(offset);
-    if (target && target->size() == size) [[likely]] {
+    if (target && target->size() == size && !on_access) [[likely]] {
       guarded(target->name(), [&] { value = target->read(lanes(size)); });
       return fault;
     }
@@ -44,7 +44,7 @@ class Device {
     if (fault != BusFault::kNone) [[unlikely]]
       return fault;
     Register* target = register_at(offset);
-    if (target && target->size() == size) [[likely]] {
+    if (target && target->size() == size && !on_access) [[likely]] {
       guarded(target->name(), [&] { target->write(value, lanes(size)); });
       return fault;
     }
@@ -77,6 +77,10 @@ class Device {
   }
   // How it ends the run. By default the error, which names the node, is thrown.
   static inline void (*give_up)(const std::string& why) = nullptr;
+
+  // For a trace. `bits` are in their places in the register.
+  static inline void (*on_access)(const Device&, const Register&, uint32_t bits,
+                                  bool is_write) = nullptr;
 
  protected:
   // A timer for a member: `Timer done_ = timer([this] { finish(); });`

@@ -64,6 +64,34 @@ TEST(Model, APlugInForAnotherVersionIsRefused) {
   EXPECT_TRUE(contains(result.errors, "old.so is not a model for this version"));
 }
 
+TEST(Model, ADeviceThatDidNothingIsExplained) {
+  const Workspace work;
+  work.write("it.dtso", R"(/dts-v1/; /plugin/; &soc { #address-cells = <1>; #size-cells = <1>;
+    alone@3000000 { compatible = "acme,alone"; reg = <0x3000000 4>; };
+    waits { compatible = "acme,waits"; }; };)");
+  work.write_module("waits.c", R"(#include <linux/platform_device.h>
+    static int probe(struct platform_device *p) { return dev_err_probe(&p->dev, -EPROBE_DEFER, "no tide\n"); }
+    static const struct of_device_id ids[] = {{.compatible = "acme,waits"}, {}};
+    static struct platform_driver driver = {.probe = probe, .driver = {.name = "w", .of_match_table = ids}};
+    module_platform_driver(driver);)");
+  const std::string log =
+      work.drydock({"run", "-c", "true", "--overlay", "it.dtso", "-m", "waits.c"}).errors;
+  for (const char* part :
+       {"/soc/alone@3000000 has no model", "none that was loaded matches \"acme,alone\"",
+        "/soc/waits is still deferred: no tide"})
+    EXPECT_TRUE(contains(log, part));
+  EXPECT_FALSE(contains(work.drydock({"run", "-c", "true"}).errors, " has no "));
+}
+
+TEST(Model, ATraceGivesFieldsAndTheDriversLine) {
+  const Workspace work;
+  const std::string log =
+      work.drydock({"run", "-c", "true", "--trace-registers", "ethernet@"}).errors;
+  EXPECT_TRUE(contains(log, "(ethernet@20b4000) ECR <- 0x00000001 RESET at "));
+  EXPECT_FALSE(contains(log, "CCGR"));
+  EXPECT_EQ(work.drydock({"run", "-c", "true", "--trace-registers", "nowhere"}).status, 2);
+}
+
 void with_thermometer(const std::function<void(i2c_client&)>& body) {
   on_board({.options = {.overlays = {source_path("templates/drivers/i2c/widget.dtso")},
                         .models = {source_path("templates/models/i2c.cc")}}},

@@ -18,9 +18,11 @@
 #include "soc/ethernet.h"
 #include "soc/log.h"
 #include "tools/drydock/board/device_tree.h"
+#include "tools/drydock/board/idle_devices.h"
 #include "tools/drydock/build/builder.h"
 #include "tools/drydock/model/hooks.h"
 #include "tools/drydock/model/plug_in.h"
+#include "tools/drydock/model/register_trace.h"
 #include "tools/drydock/status.h"
 
 namespace drydock {
@@ -158,6 +160,8 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   run_kernel(*machine, options.seed, [&] {
     init_clocks();
     connect_models();
+    trace_registers(options.traced_nodes);
+    watch_for_idle_devices();
     init_i2c();
     init_pin_control();
     init_ptp();
@@ -169,7 +173,9 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
     disable_unused_clocks();
     load_user_modules(std::move(users), options);
     check_parameters(options);
+    explain_missing_models();
     body();
+    explain_idle_devices();
   });
   throw_model_failure();
 }

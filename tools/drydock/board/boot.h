@@ -16,9 +16,10 @@ struct net_device;
 struct BoardOptions {
   fs::path board;
   std::vector<fs::path> overlays;
-  std::vector<fs::path> models;         // Each a C++ file or a plug-in.
-  std::vector<fs::path> modules;        // Each a .ko, a C file or a Kbuild folder.
-  std::vector<std::string> parameters;  // Each MODULE.NAME=VALUE.
+  std::vector<fs::path> models;           // Each a C++ file or a plug-in.
+  std::vector<fs::path> modules;          // Each a .ko, a C file or a Kbuild folder.
+  std::vector<std::string> parameters;    // Each MODULE.NAME=VALUE.
+  std::vector<std::string> traced_nodes;  // Each a part of a node's path.
   fs::path linux_tree;
   uint64_t seed = 1;
   bool checks = true;

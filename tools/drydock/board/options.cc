@@ -14,6 +14,8 @@ void declare_board_options(Command& command, BoardOptions& options) {
   command.list("--overlay", "FILE", options.overlays, "A device-tree overlay, source or blob");
   command.list("--model", "PATH", options.models,
                "Add a device model: a C++ file or a built plug-in");
+  command.list("--trace-registers", "NODE", options.traced_nodes,
+               "Log drivers' register accesses to each node whose path contains this; / is all");
   command.text("--linux", "TREE", options.linux_tree,
                "A Linux tree, for the headers that describe one device");
   command.number("--seed", options.seed,

@@ -58,8 +58,8 @@ Outcome run_cases(const std::vector<TestCase>& cases, size_t parallel) {
     if (all.parts.empty() || all.parts.back().name != cases[i].suite) all.add({cases[i].suite});
     Outcome outcome = judge(cases[i], results[i]);
     for (const Finding& finding : outcome.findings) {
-      if (std::ranges::none_of(
-              all.findings, [&](const Finding& known) { return known.message == finding.message; }))
+      if (std::ranges::none_of(all.findings,
+                               [&](const Finding& known) { return known.same_as(finding); }))
         all.findings.push_back(finding);
     }
     all.status = std::max(all.status, outcome.status);

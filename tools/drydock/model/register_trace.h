@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace drydock {
+
+// Logs each access by a driver to a device whose path contains one of `nodes`, with its fields and
+// the driver's line. Throws an InputError if one of them matches no model.
+void trace_registers(const std::vector<std::string>& nodes);
+
+}  // namespace drydock
