@@ -12,6 +12,9 @@ std::string list_char_devices();
 // Gives an opening file its driver's operations, and calls their open().
 int hand_over(file& opening, const file_operations& ops);
 
+// Before any module is loaded.
+void init_misc_devices();
+
 // /dev/null, /dev/zero and their kin.
 void init_memory_devices();
 

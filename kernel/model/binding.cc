@@ -38,6 +38,10 @@ void defer(device& dev) {
 
 void note_bound(device& dev) {
   list_add_tail(&dev.driver_node, &dev.driver->devices);
+  if (dev.driver->kobj) {
+    sysfs_create_link(dev.driver->kobj, &dev.kobj, dev_name(&dev));
+    sysfs_create_link(&dev.kobj, dev.driver->kobj, "driver");
+  }
   forget_deferred(dev);
   ++bindings_made;
   if (!list_empty(&deferred)) schedule_work(&retry_work);
@@ -52,18 +56,30 @@ void clean_up_after_driver(device& dev) {
     pm_runtime_set_suspended(&dev);
 }
 
+void call_remove(device& dev) {
+  if (dev.bus->remove) {
+    dev.bus->remove(&dev);
+  } else if (dev.driver->remove) {
+    dev.driver->remove(&dev);
+  }
+}
+
 int call_probe(device& dev, const device_driver& driver) {
   if (const int error = prepare_probe ? prepare_probe(&dev) : 0) return error;
   auto* probe = dev.bus->probe ? dev.bus->probe : driver.probe;
-  return probe ? probe(&dev) : 0;
+  if (const int error = probe ? probe(&dev) : 0) return error;
+  const int error = sysfs_create_groups(&dev.kobj, driver.dev_groups);
+  if (error) call_remove(dev);
+  return error;
 }
 
-// The caller holds the device's lock. True if the device is now bound.
-bool try_driver(device& dev, device_driver& driver) {
-  if (dev.driver || !device_is_registered(&dev)) return false;
+// The caller holds the device's lock. Gives 0 if the device is now bound.
+int try_driver(device& dev, device_driver& driver) {
+  if (dev.driver) return -EBUSY;
+  if (!device_is_registered(&dev)) return -ENODEV;
   const unsigned bindings_before = bindings_made;
   int error = match(dev, driver);
-  if (!error) return false;
+  if (!error) return -ENODEV;
   if (error > 0) {
     dev.driver = &driver;
     notify(event::SetUpBegins{&dev});
@@ -72,7 +88,7 @@ bool try_driver(device& dev, device_driver& driver) {
       notify(event::SetUpEnded{&dev, event::SetUpEnded::kProbe, 0});
       note_bound(dev);
       pm_request_idle(&dev);
-      return true;
+      return 0;
     }
     if (error != -EPROBE_DEFER && error != -ENODEV && error != -ENXIO) {
       dev_err(&dev, "probe with driver %s failed with error %d\n", driver.name, error);
@@ -85,10 +101,16 @@ bool try_driver(device& dev, device_driver& driver) {
     // What it lacked may have arrived while it was looking.
     if (bindings_made != bindings_before) schedule_work(&retry_work);
   }
-  return false;
+  return error;
 }
 
 }  // namespace
+
+int bind_device(device& dev, device_driver& driver) {
+  const MutexLock lock(dev.mutex);
+  const int error = match(dev, driver) ? try_driver(dev, driver) : -ENODEV;
+  return error == -EPROBE_DEFER ? -EAGAIN : error;
+}
 
 void set_probe_preparer(int (*prepare)(device*)) { prepare_probe = prepare; }
 
@@ -124,7 +146,7 @@ int device_attach(device* dev) {
   if (dev->driver && !device_is_bound(dev)) note_bound(*dev);
   if (dev->driver) return 1;
   return bus_for_each_drv(dev->bus, nullptr, dev, [](device_driver* driver, void* data) -> int {
-    return try_driver(*static_cast<device*>(data), *driver);
+    return !try_driver(*static_cast<device*>(data), *driver);
   });
 }
 
@@ -146,11 +168,10 @@ void device_release_driver(device* dev) {
   // A resume or suspend that is under way must finish before the driver goes.
   pm_runtime_get_sync(dev);
   pm_runtime_put_sync(dev);
-  if (dev->bus->remove) {
-    dev->bus->remove(dev);
-  } else if (dev->driver->remove) {
-    dev->driver->remove(dev);
-  }
+  if (dev->driver->kobj) sysfs_remove_link(dev->driver->kobj, dev_name(dev));
+  sysfs_remove_link(&dev->kobj, "driver");
+  sysfs_remove_groups(&dev->kobj, dev->driver->dev_groups);
+  call_remove(*dev);
   clean_up_after_driver(*dev);
   list_del_init(&dev->driver_node);
   notify(event::Unbound{dev});
@@ -179,6 +200,7 @@ int driver_register(device_driver* drv) {
   if (should_fail("a registration")) return -ENOMEM;
   drv->kobj = kobject_create_and_add(drv->name, bus->drivers_kobj);
   if (!drv->kobj) return -ENOMEM;
+  publish(*drv);
   INIT_LIST_HEAD(&drv->devices);
   list_add_tail(&drv->bus_node, &bus->drivers);
   notify(event::Acquired{event::Acquired::kRegistration, drv, "a registered driver"});

@@ -17,7 +17,7 @@ void release_device(kobject* kobj) {
   if (!WARN(!release, "device '%s' has no release() function", dev_name(dev))) release(dev);
 }
 
-const kobj_type kDeviceType{release_device};
+const kobj_type kDeviceType{release_device, &kDeviceSysfsOps};
 
 int settle_name(device& dev) {
   if (dev.init_name) return dev_set_name(&dev, "%s", std::exchange(dev.init_name, nullptr));
@@ -49,6 +49,8 @@ bool name_is_taken(const device& dev) {
 }  // namespace
 
 void init_device_model() {
+  init_kobjects();
+  get_directory("module", nullptr);
   devices_root = get_directory("devices", nullptr);
   get_directory("virtual", devices_root);
   get_directory("bus", nullptr);
@@ -77,6 +79,10 @@ int device_add(device* dev) {
     return -EEXIST;
   }
   if (const int error = add_to_tree(*dev)) return error;
+  if (const int error = publish(*dev)) {
+    kobject_del(&dev->kobj);
+    return error;
+  }
   if (get_device(dev->parent)) list_add_tail(&dev->child_node, &dev->parent->children);
   if (cls) list_add_tail(&dev->class_node, &cls->devices);
   add_to_sleep_order(*dev);
@@ -96,6 +102,7 @@ void device_del(device* dev) {
   might_sleep();
   if (WARN(!device_is_registered(dev), "device_del() of a device that is not registered")) return;
   for (list_head* node : {&dev->child_node, &dev->class_node, &dev->bus_node}) list_del_init(node);
+  withdraw(*dev);
   device_release_driver(dev);
   forget_deferred(*dev);
   remove_from_sleep_order(*dev);
@@ -109,6 +116,19 @@ void device_unregister(device* dev) {
   device_del(dev);
   put_device(dev);
 }
+
+device* root_device_register(const char* name) {
+  auto* dev = static_cast<device*>(kzalloc(sizeof(device), GFP_KERNEL));
+  if (!dev) return error_pointer(-ENOMEM);
+  dev->init_name = name;
+  dev->release = [](device* gone) { kfree(gone); };
+  const int error = device_register(dev);
+  if (!error) return dev;
+  put_device(dev);
+  return error_pointer(error);
+}
+
+void root_device_unregister(device* dev) { device_unregister(dev); }
 
 device* get_device(device* dev) {
   if (dev) kobject_get(&dev->kobj);

@@ -6,15 +6,23 @@
 #include "kernel/core/entries.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/model.h"
+#include "kernel/model/nodes.h"
 #include "linux/slab.h"
 
 namespace drydock {
 namespace {
 
-std::map<std::pair<const kobject*, std::string>, kobject*> tree;
+// A kobject's directory outlives its parent's if that is removed first.
+struct Place {
+  kobject* kobj;
+  std::shared_ptr<kernfs_node> directory;
+};
+std::map<std::pair<const kobject*, std::string>, Place> tree;
+u64 events_sent;
 
-const kobj_type kBareType{[](kobject* kobj) { kfree(kobj); }};
-const kobj_type kSetType{[](kobject* kobj) { kfree(container_of(kobj, kset, kobj)); }};
+const kobj_type kBareType{[](kobject* kobj) { kfree(kobj); }, &kobj_sysfs_ops};
+const kobj_type kSetType{[](kobject* kobj) { kfree(container_of(kobj, kset, kobj)); },
+                         &kobj_sysfs_ops};
 
 int set_name(kobject& kobj, std::string name) {
   std::ranges::replace(name, '/', '!');
@@ -29,24 +37,31 @@ int add(kobject& kobj, kobject* parent, const char* format, va_list arguments) {
   if (const int error = kobject_set_name_vargs(&kobj, format, arguments)) return error;
   if (WARN(!kobj.name || !*kobj.name, "adds a kobject that has no name")) return -EINVAL;
   if (!parent && kobj.kset) parent = &kobj.kset->kobj;
-  if (!tree.try_emplace({parent, kobj.name}, &kobj).second) {
+  kernfs_node* above = parent ? parent->sd : &sysfs_root();
+  if (!above) return -ENOENT;
+  if (!(kobj.sd = above->add(kobj.name, S_IFDIR | 0755))) {
     pr_err("kobject: there is already a '%s' in the same place\n", kobj.name);
     return -EEXIST;
   }
+  tree[{parent, kobj.name}] = {&kobj, kobj.sd->shared_from_this()};
   kobj.parent = kobject_get(parent);
   if (kobj.kset) {
     kobject_get(&kobj.kset->kobj);
     list_add_tail(&kobj.entry, &kobj.kset->list);
   }
   kobj.state_in_sysfs = true;
-  return 0;
+  const int error = sysfs_create_groups(&kobj, kobj.ktype->default_groups);
+  if (error) kobject_del(&kobj);
+  return error;
 }
 
 // Returns the parent, whose reference the caller drops.
 kobject* take_out(kobject& kobj) {
   if (!kobj.state_in_sysfs) return nullptr;
   kobj.state_in_sysfs = false;
-  tree.erase({kobj.parent, kobj.name});
+  const auto place = tree.extract({kobj.parent, kobj.name});
+  if (const kernfs_node* directory = std::exchange(kobj.sd, nullptr); directory->parent)
+    directory->parent->remove(directory->name);
   if (kobj.kset) {
     list_del_init(&kobj.entry);
     kobject_put(&kobj.kset->kobj);
@@ -68,6 +83,20 @@ std::string path_of(const kobject* kobj) {
 }
 
 }  // namespace
+
+kobject* kernel_kobj;
+
+void init_kobjects() {
+  kernel_kobj = get_directory("kernel", nullptr);
+  add_text_file(*kernel_kobj->sd, "uevent_seqnum",
+                [] { return std::to_string(events_sent) + "\n"; });
+}
+
+int kobject_uevent(kobject* kobj, kobject_action /*action*/) {
+  while (kobj && !kobj->kset && kobj->ktype->sysfs_ops != &kDeviceSysfsOps) kobj = kobj->parent;
+  if (kobj) ++events_sent;
+  return kobj ? 0 : -EINVAL;
+}
 
 void kobject_init(kobject* kobj, const kobj_type* ktype) {
   if (WARN(!ktype, "kobject_init() needs a ktype")) return;
@@ -149,7 +178,7 @@ kobject* kset_find_obj(kset* kset, const char* name) {
 
 kobject* find_child(const kobject* parent, const char* name) {
   const auto found = tree.find({parent, name});
-  return found == tree.end() ? nullptr : found->second;
+  return found == tree.end() ? nullptr : found->second.kobj;
 }
 
 kobject* get_directory(const char* name, kobject* parent) {

@@ -1,6 +1,7 @@
 // What the parts of the device model share, and what it offers the layers above.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "kernel/core/costs.h"
@@ -11,6 +12,7 @@ namespace drydock {
 // The kernel's state for a registered bus or class, whose own struct is const.
 struct Subsystem {
   kobject* kobj = nullptr;
+  kobject* devices_kobj = nullptr;
   kobject* drivers_kobj = nullptr;
   list_head devices = LIST_HEAD_INIT(devices);
   list_head drivers = LIST_HEAD_INIT(drivers);
@@ -43,8 +45,29 @@ kobject* find_child(const kobject* parent, const char* name);
 // Finds the bare kobject of this name, or makes it. With a reference, or null.
 kobject* get_directory(const char* name, kobject* parent);
 
+void init_kobjects();
 void init_device_model();
 void init_platform_bus();
+
+// These make and remove the files and links in sysfs.
+extern const sysfs_ops kDeviceSysfsOps;
+int publish(device& dev);
+void withdraw(device& dev);
+void publish(device_driver& driver);
+void publish(const bus_type& bus);
+void publish(const class_& cls);
+
+// The devices that want a node in /dev, and who to tell when one comes or goes.
+struct DeviceNode {
+  std::string name;
+  umode_t mode;
+};
+DeviceNode describe_node(const device& dev);
+inline std::vector<const device*> numbered_devices;
+inline void (*device_node_observer)(const device& dev, bool present);
+
+// As a write to the driver's `bind` does. Gives the probe's error.
+int bind_device(device& dev, device_driver& driver);
 
 void release_devres(device& dev);
 void forget_deferred(device& dev);

@@ -43,6 +43,7 @@ class Registry {
     // Whatever is left must not point into the entry that is about to go.
     list_del_init(&state->devices);
     list_del_init(&state->drivers);
+    kobject_put(state->devices_kobj);
     kobject_put(state->drivers_kobj);
     kobject_del(state->kobj);
     kobject_put(state->kobj);
@@ -99,14 +100,20 @@ int bus_register(const bus_type* bus) {
   if (const int error = buses.add(bus)) return error;
   Subsystem& state = *subsystem_of(bus);
   state.drivers_kobj = kobject_create_and_add("drivers", state.kobj);
-  if (state.drivers_kobj) return 0;
+  state.devices_kobj = kobject_create_and_add("devices", state.kobj);
+  publish(*bus);
+  if (state.drivers_kobj && state.devices_kobj) return 0;
   buses.remove(bus);
   return -ENOMEM;
 }
 
 void bus_unregister(const bus_type* bus) { buses.remove(bus); }
 
-int class_register(const class_* cls) { return classes.add(cls); }
+int class_register(const class_* cls) {
+  const int error = classes.add(cls);
+  if (!error) publish(*cls);
+  return error;
+}
 
 void class_unregister(const class_* cls) {
   if (!subsystem_of(cls)) return;
@@ -128,6 +135,12 @@ void class_destroy(const class_* cls) { class_unregister(cls); }
 
 device* device_create(const class_* cls, device* parent, dev_t devt, void* drvdata,
                       const char* name, ...) {
+  return device_create_with_groups(cls, parent, devt, drvdata, nullptr, "%s",
+                                   FORMAT_ARGUMENTS(name).c_str());
+}
+
+device* device_create_with_groups(const class_* cls, device* parent, dev_t devt, void* drvdata,
+                                  const attribute_group** groups, const char* name, ...) {
   if (IS_ERR_OR_NULL(cls)) return error_pointer(-ENODEV);
   auto* dev = static_cast<device*>(kzalloc(sizeof(device), GFP_KERNEL));
   if (!dev) return error_pointer(-ENOMEM);
@@ -135,6 +148,7 @@ device* device_create(const class_* cls, device* parent, dev_t devt, void* drvda
   dev->class_ = cls;
   dev->parent = parent;
   dev->devt = devt;
+  dev->groups = groups;
   dev->driver_data = drvdata;
   dev->release = [](device* gone) { kfree(gone); };
   int error = dev_set_name(dev, "%s", FORMAT_ARGUMENTS(name).c_str());

@@ -91,6 +91,7 @@ int load_module(ModuleFile file, const std::vector<std::string>& parameters) {
   self.state = MODULE_STATE_COMING;
   notify(event::ModuleLoading{&self});
   int error = set_parameters(self, parameters);
+  if (!error) publish_parameters(self);
   if (!error && self.init) error = std::min(self.init(), 0);
   if (error) {
     discard(loaded);

@@ -36,6 +36,8 @@ std::optional<std::string> symbol_text(const void* address, bool offset);
 
 // For the loader.
 int set_parameters(const module& owner, const std::vector<std::string>& parameters);
+// Makes its directory in /sys/module.
+void publish_parameters(const module& owner);
 void free_parameters(const module& owner);
 
 }  // namespace drydock

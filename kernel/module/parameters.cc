@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "kernel/model/nodes.h"
 #include "kernel/module/loader.h"
 #include "linux/slab.h"
 
@@ -139,7 +140,27 @@ int set_parameters(const module& owner, const std::vector<std::string>& paramete
   return 0;
 }
 
+void publish_parameters(const module& owner) {
+  kernfs_node& dir = *sysfs_root().find("module")->add(owner.name, S_IFDIR | 0755);
+  add_text_file(dir, "refcnt", [&owner] { return std::to_string(owner.refcnt) + "\n"; });
+  for (const kernel_param& param : std::span(owner.kp, owner.kp_end)) {
+    if (!param.perm) continue;
+    dir.add("parameters", S_IFDIR | 0755);
+    kernfs_node& file = *dir.find("parameters")->add(param.name, S_IFREG | param.perm);
+    file.show = [&param](std::string& text) {
+      return param.ops->get
+                 ? show_page(text, [&](char* buffer) { return param.ops->get(buffer, &param); })
+                 : -EPERM;
+    };
+    file.store = [&param](const std::string& text) -> ssize_t {
+      const int error = param.ops->set ? param.ops->set(text.c_str(), &param) : -EPERM;
+      return error ? error : std::ssize(text);
+    };
+  }
+}
+
 void free_parameters(const module& owner) {
+  sysfs_root().find("module")->remove(owner.name);
   for (const kernel_param& param : std::span(owner.kp, owner.kp_end)) {
     if (param.ops->free) param.ops->free(param.arg);
   }

@@ -114,6 +114,10 @@ int device_add(struct device *dev);
 void device_del(struct device *dev);
 void device_unregister(struct device *dev);
 
+/* A plain device with no bus and no parent, for others to stand under. ERR_PTR() on failure. */
+struct device *root_device_register(const char *name);
+void root_device_unregister(struct device *dev);
+
 struct device *get_device(struct device *dev);
 void put_device(struct device *dev);
 

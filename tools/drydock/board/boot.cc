@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "drivers/frameworks/frameworks.h"
+#include "fs/devices/devices.h"
 #include "kernel/check/findings.h"
 #include "kernel/model/model.h"
 #include "kernel/module/loader.h"
@@ -158,6 +159,7 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   checks_on = options.checks;
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   run_kernel(*machine, options.seed, [&] {
+    init_misc_devices();
     init_clocks();
     connect_models();
     trace_registers(options.traced_nodes);

@@ -1,7 +1,6 @@
 // Commands that list, make, copy, move and remove files.
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "tools/drydock/shell/command.h"
 
@@ -53,20 +52,22 @@ int ls(const Words& words) {
   Options options(words, "1Aadl");
   Words& names = options.operands;
   if (names.empty()) names = {"."};
-  std::ranges::sort(names);
+
   const auto show = [&](const std::string& name, const std::string& shown) {
     print(options.has('l') ? long_listing(name, shown) : shown + "\n");
   };
-  Words directories;
-  bool printed = false;
+  Words files, directories;
   const int status = for_each(names, [&](const std::string& name) {
     FileStatus found{};
     check(sys_stat(name, found, Links::kKeepLast), name);
-    if (!options.has('d') && (options.has('l') ? S_ISDIR(found.mode) : is_directory(name)))
-      return directories.push_back(name);
-    show(name, name);
-    printed = true;
+    const bool opens =
+        !options.has('d') && (options.has('l') ? S_ISDIR(found.mode) : is_directory(name));
+    (opens ? directories : files).push_back(name);
   });
+  std::ranges::sort(files);
+  std::ranges::sort(directories);
+  for (const std::string& name : files) show(name, name);
+  bool printed = !files.empty();
   return status | for_each(directories, [&](const std::string& dir) {
            if (names.size() > 1)
              print(fmt::format("{}{}:\n", std::exchange(printed, true) ? "\n" : "", dir));

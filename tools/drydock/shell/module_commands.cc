@@ -4,7 +4,7 @@
 #include "kernel/lib/printk.h"
 #include "kernel/module/loader.h"
 #include "soc/error.h"
-#include "tools/drydock/host/files.h"
+#include "tools/drydock/build/cache.h"
 #include "tools/drydock/shell/command.h"
 
 namespace drydock::shell {
@@ -12,16 +12,16 @@ namespace {
 
 // The host's dynamic linker needs a host file, and the checkers read source lines from it later.
 ModuleFile copy_out(const std::string& name) {
-  static const ScratchFolder folder;
-  static unsigned copies;
   std::string bytes;
   const File input(name);
   for (std::string block; !(block = read_some(input.fd)).empty(); bytes += block) {
     if (bytes.size() > 64 << 20) throw Error(name + " is too large to be a module");
   }
-  const std::string copy = folder.path() / fmt::format("{}.ko", ++copies);
+  Hash key;
+  key.add(bytes);
+  const std::string copy = cache_entry(key, ".ko");
   try {
-    write_file(copy, bytes);
+    if (!use_cached(copy)) write_file(copy, bytes);
     ModuleFile module(copy);
     module.check_loadable();
     return module;

@@ -129,7 +129,12 @@ int mount_command(const Words& given) {
 
 int umount_command(const Words& words) {
   return for_each(Options(words, "", 1).operands, [](const std::string& name) {
-    check(sys_umount(name), "can't unmount " + name);
+    Path place;
+    const bool is_mounted =
+        !walk_path(name, Links::kFollow, place) && place.dentry == place.mnt->mnt_root;
+    const std::string target = is_mounted ? path_text(place) : name;
+    place = {};
+    check(sys_umount(target), "can't unmount " + target);
   });
 }
 

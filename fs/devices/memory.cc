@@ -1,0 +1,73 @@
+// /dev/null and its kin. The random ones follow the run's seed.
+#include <algorithm>
+#include <array>
+
+#include "fs/devices/devices.h"
+#include "linux/device.h"
+#include "linux/random.h"
+
+namespace drydock {
+namespace {
+
+constexpr unsigned kMemoryMajor = 1;
+
+ssize_t discard(kiocb* /*request*/, iov_iter* from) { return static_cast<ssize_t>(from->count); }
+
+ssize_t read_zeros(kiocb* /*request*/, iov_iter* to) {
+  const size_t done = iov_iter_zero(to->count, to);
+  return done || !to->count ? static_cast<ssize_t>(done) : -EFAULT;
+}
+
+ssize_t read_random(kiocb* /*request*/, iov_iter* to) {
+  std::string bytes(std::min<size_t>(to->count, 32 << 20), '\0');
+  get_random_bytes(bytes.data(), bytes.size());
+  const size_t done = copy_to_iter(bytes.data(), bytes.size(), to);
+  return done || bytes.empty() ? static_cast<ssize_t>(done) : -EFAULT;
+}
+
+struct MemoryDevice {
+  unsigned minor;
+  const char* name;
+  file_operations ops;
+};
+
+const std::array<MemoryDevice, 5> kDevices{{
+    {3,
+     "null",
+     {.llseek = noop_llseek,
+      .read_iter = [](kiocb*, iov_iter*) -> ssize_t { return 0; },
+      .write_iter = discard}},
+    {5, "zero", {.llseek = noop_llseek, .read_iter = read_zeros, .write_iter = discard}},
+    {7,
+     "full",
+     {.llseek = noop_llseek,
+      .read_iter = read_zeros,
+      .write_iter = [](kiocb*, iov_iter*) -> ssize_t { return -ENOSPC; }}},
+    {8, "random", {.llseek = noop_llseek, .read_iter = read_random, .write_iter = discard}},
+    {9, "urandom", {.llseek = noop_llseek, .read_iter = read_random, .write_iter = discard}},
+}};
+
+int open_memory(inode* node, file* opening) {
+  const auto* found = std::ranges::find(kDevices, iminor(node), &MemoryDevice::minor);
+  return found == kDevices.end() ? -ENXIO : hand_over(*opening, found->ops);
+}
+
+char* allow_everyone(const device* /*dev*/, umode_t* mode) {
+  *mode = 0666;
+  return nullptr;
+}
+
+const file_operations kMemoryOps{.open = open_memory};
+const class_ kMemoryClass{.name = "mem", .devnode = allow_everyone};
+
+}  // namespace
+
+void init_memory_devices() {
+  register_chrdev(kMemoryMajor, "mem", &kMemoryOps);
+  class_register(&kMemoryClass);
+  for (const MemoryDevice& each : kDevices)
+    device_create(&kMemoryClass, nullptr, MKDEV(kMemoryMajor, each.minor), nullptr, "%s",
+                  each.name);
+}
+
+}  // namespace drydock

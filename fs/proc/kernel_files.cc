@@ -1,0 +1,181 @@
+// What /proc says about the kernel and its tasks.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fs/devices/devices.h"
+#include "fs/procfs.h"
+#include "fs/vfs.h"
+#include "kernel/core/cpu.h"
+#include "kernel/core/entries.h"
+#include "kernel/irq/irq.h"
+#include "kernel/mm/usage.h"
+#include "kernel/module/loader.h"
+#include "kernel/process/process.h"
+#include "linux/irq.h"
+
+namespace drydock {
+namespace {
+
+constexpr unsigned long kKibPerPage = PAGE_SIZE / 1024;
+
+std::string escaped(std::string_view field) {
+  std::string text;
+  for (const char letter : field)
+    text += std::strchr(" \t\n\\", letter) ? fmt::format("\\{:03o}", static_cast<int>(letter))
+                                           : std::string(1, letter);
+  return text.empty() ? "none" : text;
+}
+
+std::string mount_table() {
+  std::string text;
+  for (vfsmount& mount : entries<&vfsmount::mnt_list>(mounts())) {
+    const path root{&mount, mount.mnt_root};
+    text += fmt::format("{} {} {} {} 0 0\n", escaped(mount.mnt_devname), escaped(path_text(root)),
+                        mount.mnt_sb->s_type->name, is_read_only(root) ? "ro" : "rw");
+  }
+  return text;
+}
+
+std::string file_systems() {
+  std::string text;
+  for (const file_system_type* type : file_system_types())
+    text += fmt::format("{}\t{}\n", type->fs_flags & FS_REQUIRES_DEV ? "" : "nodev", type->name);
+  return text;
+}
+
+std::string interrupts() {
+  std::string text = "           CPU0\n";
+  for (const InterruptUse& use : interrupts_in_use()) {
+    text += fmt::format(
+        "{:3}: {:10}  {:8}  {}\n", use.irq, use.count,
+        use.type & (IRQ_TYPE_EDGE_RISING | IRQ_TYPE_EDGE_FALLING) ? "Edge" : "Level", use.names);
+  }
+  return text;
+}
+
+std::string iomem() {
+  std::list<resource> regions = claimed_regions();
+  regions.sort([](const resource& a, const resource& b) { return a.start < b.start; });
+  std::string text;
+  for (const resource& each : regions)
+    text += fmt::format("{:08x}-{:08x} : {}\n", each.start, each.end, each.name ? each.name : "");
+  return text;
+}
+
+std::string meminfo() {
+  size_t slab_pages = 0;
+  for (const CacheUse& cache : slab_caches()) slab_pages += cache.slabs * cache.pages_per_slab;
+  const auto line = [](const char* name, size_t pages) {
+    return fmt::format("{:16}{:8} kB\n", name, pages * kKibPerPage);
+  };
+  return line("MemTotal:", total_pages()) + line("MemFree:", nr_free_pages()) +
+         line("Cached:", cached_pages()) + line("Slab:", slab_pages);
+}
+
+std::string slabinfo() {
+  std::string text =
+      "slabinfo - version: 2.1\n# name            <active_objs> <num_objs> <objsize> <objperslab> "
+      "<pagesperslab>\n";
+  for (const CacheUse& cache : slab_caches()) {
+    text += fmt::format("{:17} {:6} {:6} {:6} {:4} {:4}\n", cache.name, cache.objects_in_use,
+                        cache.slabs * cache.objects_per_slab, cache.object_size,
+                        cache.objects_per_slab, cache.pages_per_slab);
+  }
+  return text;
+}
+
+std::string modules() {
+  std::string text;
+  for (const LoadedModule& each : loaded_modules()) {
+    const std::vector<std::string> users = users_of(each);
+    const module& self = *each.self;
+    text.insert(0, fmt::format("{} {} {} {}{} {} 0x00000000\n", self.name, size_of(each),
+                               self.refcnt, fmt::join(users, ","), users.empty() ? "-" : ",",
+                               self.state == MODULE_STATE_LIVE    ? "Live"
+                               : self.state == MODULE_STATE_GOING ? "Unloading"
+                                                                  : "Loading"));
+  }
+  return text;
+}
+
+std::string status(const task_struct& task) {
+  const std::map<char, const char*> meanings{
+      {'R', "running"}, {'S', "sleeping"}, {'D', "disk sleep"}, {'Z', "zombie"}, {'I', "idle"}};
+  const char state = task_state_to_char(&task);
+  std::string text =
+      fmt::format("Name:\t{}\nState:\t{} ({})\nTgid:\t{}\nPid:\t{}\nPPid:\t{}\nKthread:\t{:d}\n",
+                  task.comm, state, meanings.at(state), task.tgid, task.pid, task.parent->pid,
+                  (task.flags & PF_KTHREAD) != 0);
+  if (task.mm)
+    text += fmt::format("VmSize:\t{:8} kB\nVmRSS:\t{:8} kB\n", task.mm->total_vm * kKibPerPage,
+                        task.mm->rss * kKibPerPage);
+  return text + fmt::format("SigPnd:\t{:016x}\n", task.pending_signals);
+}
+
+std::string maps(const task_struct& task) {
+  std::string text;
+  if (!task.mm) return text;
+  for (const vm_area_struct& area : entries<&vm_area_struct::vm_node>(task.mm->mmap)) {
+    const auto letter = [&](vm_flags_t flag, const char* letters) {
+      return letters[!(area.vm_flags & flag)];
+    };
+    const inode* node = area.vm_file ? area.vm_file->f_inode : nullptr;
+    const std::string line =
+        fmt::format("{:08x}-{:08x} {}{}{}{} {:08x} 00:{:02x} {} ", area.vm_start, area.vm_end,
+                    letter(VM_READ, "r-"), letter(VM_WRITE, "w-"), letter(VM_EXEC, "x-"),
+                    letter(VM_MAYSHARE, "sp"), node ? area.vm_pgoff * PAGE_SIZE : 0,
+                    node ? node->i_sb->s_dev : 0, node ? node->i_ino : 0);
+    const bool is_heap = area.vm_start < task.mm->brk && area.vm_end > task.mm->start_brk;
+    text += node || is_heap
+                ? fmt::format("{:49}{}\n", line, node ? path_text(area.vm_file->f_path) : "[heap]")
+                : line + "\n";
+  }
+  return text;
+}
+
+void add_task_file(kernfs_node& dir, const char* name, pid_t pid,
+                   std::string (*describe)(const task_struct&)) {
+  dir.add(name, S_IFREG | 0444)->show = [=](std::string& text) {
+    const task_struct* task = find_task(pid);
+    if (task) text = describe(*task);
+    return task ? 0 : -ESRCH;
+  };
+}
+
+void refresh_tasks(kernfs_node& root) {
+  static std::vector<pid_t> shown;
+  std::vector<pid_t> pids;
+  for (const task_struct* task : all_tasks()) pids.push_back(task->pid);
+  for (const pid_t pid : std::exchange(shown, pids)) {
+    if (!std::ranges::binary_search(pids, pid)) root.remove(std::to_string(pid));
+  }
+  for (const pid_t pid : pids) {
+    kernfs_node* dir = root.add(std::to_string(pid), S_IFDIR | 0555);
+    if (!dir) continue;
+    add_task_file(*dir, "comm", pid,
+                  [](const task_struct& task) { return std::string(task.comm) + "\n"; });
+    add_task_file(*dir, "maps", pid, maps);
+    add_task_file(*dir, "status", pid, status);
+  }
+}
+
+}  // namespace
+
+void init_proc_files() {
+  add_proc_file("devices", [] { return "Character devices:\n" + list_char_devices(); });
+  add_proc_file("filesystems", file_systems);
+  add_proc_file("interrupts", interrupts);
+  add_proc_file("iomem", iomem);
+  add_proc_file("meminfo", meminfo);
+  add_proc_file("modules", modules);
+  add_proc_file("mounts", mount_table);
+  add_proc_file("slabinfo", slabinfo);
+  proc_root().refresh = refresh_tasks;
+  proc_root().add("self", S_IFLNK | 0777)->show = [](std::string& text) {
+    text = std::to_string(cpu.current->pid);
+    return 0;
+  };
+}
+
+}  // namespace drydock

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kernel/model/nodes.h"
+
+namespace drydock {
+
+kernfs_node& proc_root();
+
+// Adds a read-only file, and the directories on its way. It need not wait for the mount.
+void add_proc_file(std::string_view name, std::function<std::string()> text);
+
+// The kernel's own files.
+void init_proc_files();
+
+}  // namespace drydock
