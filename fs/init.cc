@@ -1,3 +1,4 @@
+#include "fs/block/block.h"
 #include "fs/devices/devices.h"
 #include "fs/nodefs.h"
 #include "fs/procfs.h"
@@ -5,11 +6,16 @@
 
 namespace drydock {
 
+void init_device_classes() {
+  init_misc_devices();
+  class_register(&kBlockClass);
+}
+
 void init_file_systems() {
   static bool done;
   if (std::exchange(done, true)) return;
-  for (file_system_type* type :
-       {&sysfs_type, &tmpfs_type, &proc_type, &devtmpfs_type, &debugfs_type, &ramfs_type})
+  for (file_system_type* type : {&sysfs_type, &tmpfs_type, &proc_type, &devtmpfs_type,
+                                 &debugfs_type, &ramfs_type, &vfat_type})
     register_filesystem(type);
   mount_root(tmpfs_type);
   init_file_tables();

@@ -101,14 +101,16 @@ Result seen_by_process(Result result) {
 void init_mapping(address_space& mapping, inode& host);
 void free_mapping(address_space& mapping);
 unsigned long cached_pages();
+// Stores the dirty pages from `first` up to `end`.
+int write_back_pages(address_space& mapping, pgoff_t first, pgoff_t end);
+// Those that are dirty or on their way to being stored.
+std::vector<const page*> unsaved_pages(const address_space& mapping);
 // Writes up to `limit`, which lies ahead, and extends the file. The caller holds the inode's lock.
 ssize_t write_through_cache(kiocb& request, iov_iter& from, loff_t limit);
 
 // Special files.
 extern const file_operations kCharDeviceOps;
 void release_char_device(const file& opened);
-// Set by the block layer.
-inline const file_operations* block_device_ops;
 
 // Directories in the dentry cache: gives `entry` the inode, and the reference that keeps it.
 void pin_entry(inode& dir, dentry& entry, inode& node);

@@ -13,6 +13,7 @@ std::string list_char_devices();
 int hand_over(file& opening, const file_operations& ops);
 
 // Before any module is loaded.
+void init_device_classes();
 void init_misc_devices();
 
 // /dev/null, /dev/zero and their kin.

@@ -1,8 +1,8 @@
 // A ramfs in which the kernel keeps a node for each device that has a number.
 #include <filesystem>
 
+#include "fs/block/block.h"
 #include "fs/devices/devices.h"
-#include "fs/vfs.h"
 #include "kernel/model/model.h"
 #include "kernel/sched/scheduler.h"
 
@@ -22,7 +22,9 @@ void update(const device& dev, bool present) {
     if (const DentryRef dir = std::move(entry); lookup_child(*dir, part.native(), entry)) return;
   }
   inode* dir = entry->d_parent->d_inode;
-  if (present && !entry->d_inode) add_ramfs_file(*dir, *entry, S_IFCHR | node.mode, dev.devt);
+  if (present && !entry->d_inode)
+    add_ramfs_file(*dir, *entry, (dev.class_ == &kBlockClass ? S_IFBLK : S_IFCHR) | node.mode,
+                   dev.devt);
   if (present || !entry->d_inode || entry->d_inode->i_rdev != dev.devt) return;
   d_drop(entry.get());
   simple_unlink(dir, entry.get());

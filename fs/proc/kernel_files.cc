@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "fs/block/block.h"
 #include "fs/devices/devices.h"
 #include "fs/procfs.h"
-#include "fs/vfs.h"
 #include "kernel/core/cpu.h"
 #include "kernel/core/entries.h"
 #include "kernel/irq/irq.h"
@@ -163,7 +163,11 @@ void refresh_tasks(kernfs_node& root) {
 }  // namespace
 
 void init_proc_files() {
-  add_proc_file("devices", [] { return "Character devices:\n" + list_char_devices(); });
+  add_proc_file("devices", [] {
+    return "Character devices:\n" + list_char_devices() + "\nBlock devices:\n" +
+           list_block_majors();
+  });
+  add_proc_file("partitions", list_partitions);
   add_proc_file("filesystems", file_systems);
   add_proc_file("interrupts", interrupts);
   add_proc_file("iomem", iomem);

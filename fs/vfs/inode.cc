@@ -1,4 +1,4 @@
-#include "fs/vfs.h"
+#include "fs/block/block.h"
 #include "kernel/core/cpu.h"
 
 namespace drydock {
@@ -39,7 +39,7 @@ void init_special_inode(inode* inode, umode_t mode, dev_t dev) {
   inode->i_mode = mode;
   inode->i_rdev = dev;
   if (S_ISCHR(mode)) inode->i_fop = &kCharDeviceOps;
-  if (S_ISBLK(mode) && block_device_ops) inode->i_fop = block_device_ops;
+  if (S_ISBLK(mode)) inode->i_fop = &kBlockDeviceOps;
 }
 
 timespec64 simple_inode_init_ts(inode* inode) {

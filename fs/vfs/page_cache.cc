@@ -95,7 +95,12 @@ ssize_t write_page(file& opened, loff_t pos, iov_iter& from) {
   }
   const PageRef cached = find_or_add(mapping, PFN_DOWN(pos));
   if (!cached) return -ENOSPC;
+  // The kernel's own buffer cannot fault, so what it wholly replaces need not be read first.
+  if (!from.user_backed && !offset_in_page(pos) && from.count >= PAGE_SIZE &&
+      !has(*cached, PG_locked))
+    folio_mark_uptodate(page_folio(cached.get()));
   if (const int error = fill(mapping, *cached, &opened)) return error;
+  if (has(*cached, PG_locked)) wait_until(page_unlocked, [&] { return !has(*cached, PG_locked); });
   const size_t done = copy_from_iter(byte_at(*cached, pos), PAGE_SIZE - offset_in_page(pos), &from);
   if (!done) return -EFAULT;
   set_page_dirty(cached.get());
@@ -141,11 +146,24 @@ page* read_mapping_page(address_space* mapping, pgoff_t index, file* file) {
   return error ? error_pointer(error) : cached.release();
 }
 
+std::vector<const page*> unsaved_pages(const address_space& mapping) {
+  std::vector<const page*> found;
+  for (const auto& [index, cached] : *mapping.i_pages) {
+    if (has(*cached, PG_dirty) || (has(*cached, PG_locked) && has(*cached, PG_uptodate)))
+      found.push_back(cached);
+  }
+  return found;
+}
+
 int filemap_write_and_wait(address_space* mapping) {
-  if (!mapping->a_ops->writepage) return 0;
+  return write_back_pages(*mapping, 0, ULONG_MAX);
+}
+
+int write_back_pages(address_space& mapping, pgoff_t first, pgoff_t end) {
+  if (!mapping.a_ops->writepage) return 0;
   int first_error = 0;
-  const page_index& pages = *mapping->i_pages;
-  for (auto at = pages.begin(); at != pages.end();) {
+  const page_index& pages = *mapping.i_pages;
+  for (auto at = pages.lower_bound(first); at != pages.end() && at->first < end;) {
     const auto [index, cached] = *at;
     if (!has(*cached, PG_dirty)) {
       ++at;
@@ -158,7 +176,7 @@ int filemap_write_and_wait(address_space* mapping) {
     lock_page(cached);
     if (!cached->mapping) {
       unlock_page(cached);
-    } else if (const int error = mapping->a_ops->writepage(cached, nullptr)) {
+    } else if (const int error = mapping.a_ops->writepage(cached, nullptr)) {
       set_page_dirty(cached);
       if (!first_error) first_error = error;
     }

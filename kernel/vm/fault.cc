@@ -3,6 +3,7 @@
 #include "kernel/mm/memory.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
+#include "linux/dma-mapping.h"
 
 namespace drydock {
 namespace {
@@ -73,6 +74,14 @@ int remap_pfn_range(vm_area_struct* vma, unsigned long address, unsigned long pf
     if (!set_pte(*vma->vm_mm, address + i * PAGE_SIZE, entry_for(pfn + i, prot))) return -ENOMEM;
   }
   return 0;
+}
+
+int dma_mmap_coherent(device* /*dev*/, vm_area_struct* vma, void* /*memory*/, dma_addr_t handle,
+                      size_t size) {
+  if (vma->vm_pgoff + vma_pages(vma) > PFN_UP(size)) return -ENXIO;
+  vma->vm_page_prot = pgprot_noncached(vma->vm_page_prot);
+  return remap_pfn_range(vma, vma->vm_start, PFN_DOWN(handle) + vma->vm_pgoff,
+                         vma->vm_end - vma->vm_start, vma->vm_page_prot);
 }
 
 int vm_insert_page(vm_area_struct* vma, unsigned long address, page* page) {

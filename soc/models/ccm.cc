@@ -45,6 +45,7 @@ constexpr std::array kOutputs{
     Output{IMX6UL_CLK_ENET_AHB, kAhb, 3, 2},
     Output{IMX6UL_CLK_UART1_IPG, kIpg, 5, 12},
     Output{IMX6UL_CLK_UART1_SERIAL, kUart, 5, 12},
+    Output{IMX6UL_CLK_USDHC1, 198 * kMegahertz, 6, 1},
 };
 
 class Ccm : public Device, public ClockProvider {

@@ -3,6 +3,9 @@
 
 #include "kernel/core/cpu.h"
 #include "kernel/vm/vm.h"
+#include "linux/device.h"
+#include "linux/dma-mapping.h"
+#include "linux/firmware.h"
 #include "linux/poll.h"
 #include "tests/fs/process.h"
 
@@ -111,6 +114,38 @@ TEST(MemoryMaps, ADriverMapsItsOwnPage) {
     EXPECT_TRUE(poke(mapped + 9, 4));
     EXPECT_EQ(memory[9], 4);
     EXPECT_EQ(copy_to_user(reinterpret_cast<char*>(mapped) + PAGE_SIZE - 3, "12345678", 8), 5);
+  });
+}
+
+TEST(MemoryMaps, CoherentMemoryIsMappedRoundTheCache) {
+  in_process([] {
+    static device dev{.coherent_dma_mask = DMA_BIT_MASK(32)};
+    static dma_addr_t handle;
+    static char* const memory =
+        static_cast<char*>(dma_alloc_coherent(&dev, PAGE_SIZE, &handle, GFP_KERNEL));
+    static const file_operations kOps{.mmap = [](file*, vm_area_struct* area) {
+      return dma_mmap_coherent(&dev, area, memory, handle, PAGE_SIZE);
+    }};
+    const int fd = install_file(open_anonymous(S_IFREG, kOps, nullptr, O_RDWR));
+    EXPECT_EQ(map(2, MAP_SHARED, fd), -ENXIO);
+    EXPECT_TRUE(poke(map(1, MAP_SHARED, fd), 7));
+    EXPECT_EQ(memory[0], 7);
+  });
+}
+
+TEST(Firmware, ComesFromItsFolderAndNowhereElse) {
+  in_process([] {
+    sys_mkdir("/lib");
+    sys_mkdir("/lib/firmware");
+    loff_t pos = 0;
+    kernel_write(FileRef(filp_open("/lib/firmware/code", O_WRONLY | O_CREAT, 0644)).get(), "abc", 3,
+                 &pos);
+    const firmware* loaded = nullptr;
+    EXPECT_EQ(request_firmware(&loaded, "other", nullptr), -ENOENT);
+    EXPECT_EQ(request_firmware(&loaded, "../firmware/code", nullptr), -EINVAL);
+    ASSERT_EQ(request_firmware(&loaded, "code", nullptr), 0);
+    EXPECT_EQ(std::string(loaded->data, loaded->data + loaded->size), "abc");
+    release_firmware(loaded);
   });
 }
 

@@ -31,6 +31,7 @@ static const struct ccm_rate ccm_rates[] = {
 	{ IMX6UL_CLK_IPG, "ipg", 11, 4 },
 	{ IMX6UL_CLK_PERCLK, "perclk", 1, 1 },
 	{ IMX6UL_CLK_UART_PODF, "uart_podf", 10, 3 },
+	{ IMX6UL_CLK_USDHC1_PODF, "usdhc1_podf", 33, 4 },
 	{ IMX6UL_CLK_ENET_REF, "enet1_ref", 25, 12 },
 	{ IMX6UL_CLK_ENET2_REF, "enet2_ref", 25, 12 },
 	{ IMX6UL_CLK_ENET1_REF_SEL, "enet1_ref_sel", 25, 12 },
@@ -48,6 +49,7 @@ static const struct ccm_gate_info ccm_gates[] = {
 	{ IMX6UL_CLK_ENET_AHB, "enet_ahb", "ahb", 3, 2 },
 	{ IMX6UL_CLK_UART1_IPG, "uart1_ipg", "ipg", 5, 12 },
 	{ IMX6UL_CLK_UART1_SERIAL, "uart1_serial", "uart_podf", 5, 12 },
+	{ IMX6UL_CLK_USDHC1, "usdhc1", "usdhc1_podf", 6, 1 },
 };
 
 /* A block's clocks often share one field, which must stay open while any of them is enabled. */

@@ -28,6 +28,12 @@ void *dma_alloc_coherent(struct device *dev, size_t size, dma_addr_t *handle, gf
 void dma_free_coherent(struct device *dev, size_t size, void *memory, dma_addr_t handle);
 void *dmam_alloc_coherent(struct device *dev, size_t size, dma_addr_t *handle, gfp_t gfp);
 
+/* For a driver's mmap(): maps that memory, from the area's vm_pgoff on. -ENXIO if it is too short.
+ */
+struct vm_area_struct;
+int dma_mmap_coherent(struct device *dev, struct vm_area_struct *vma, void *memory,
+		      dma_addr_t handle, size_t size);
+
 /* Hands a buffer to the device. Check the result with dma_mapping_error(). Any context. */
 dma_addr_t dma_map_single_attrs(struct device *dev, void *buffer, size_t size,
 				enum dma_data_direction dir, unsigned long attrs);

@@ -20,6 +20,7 @@
 #include "soc/log.h"
 #include "tools/drydock/board/device_tree.h"
 #include "tools/drydock/board/idle_devices.h"
+#include "tools/drydock/board/sd_image.h"
 #include "tools/drydock/build/builder.h"
 #include "tools/drydock/model/hooks.h"
 #include "tools/drydock/model/plug_in.h"
@@ -148,18 +149,22 @@ std::vector<fs::path> BoardOptions::inputs() const {
   all.insert(all.end(), overlays.begin(), overlays.end());
   all.insert(all.end(), models.begin(), models.end());
   all.push_back(board);
+  all.push_back(sd_image);
   return all;
 }
 
 void run_board(const BoardOptions& options, const std::function<void()>& body) {
   std::ranges::for_each(options.models, load_model);
-  static auto* const machine =
-      new soc::Board(load_device_tree(options.board, options.overlays, options.linux_tree));
+  std::vector<uint8_t> tree = load_device_tree(options.board, options.overlays, options.linux_tree);
+  std::optional<SdImage> card;
+  if (!options.sd_image.empty()) card.emplace(options.sd_image, options.snapshot).enable_slot(tree);
+  static auto* const machine = new soc::Board(std::move(tree));
+  if (card) card->insert_into(*machine);
   Modules users = open_user_modules(options);
   checks_on = options.checks;
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   run_kernel(*machine, options.seed, [&] {
-    init_misc_devices();
+    init_device_classes();
     init_clocks();
     connect_models();
     trace_registers(options.traced_nodes);
@@ -180,6 +185,7 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
     explain_idle_devices();
   });
   throw_model_failure();
+  if (card) card->finish();
 }
 
 soc::Wire& wire_of(const net_device* dev) {

@@ -18,6 +18,9 @@ void declare_board_options(Command& command, BoardOptions& options) {
                "Log drivers' register accesses to each node whose path contains this; / is all");
   command.text("--linux", "TREE", options.linux_tree,
                "A Linux tree, for the headers that describe one device");
+  command.text("--sd", "IMAGE", options.sd_image,
+               "The SD card; what the board writes goes to the image");
+  command.flag("--snapshot", options.snapshot, "Leave the SD card's image as it is");
   command.number("--seed", options.seed,
                  "Seeds every choice that the simulator makes; by default, 1");
   command.option(
