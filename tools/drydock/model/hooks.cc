@@ -13,6 +13,7 @@ std::string failure;
 }  // namespace
 
 void connect_models() {
+  publish_model_values();
   soc::Fault::decide = should_fail;
   soc::Device::give_up = [](const std::string& why) {
     failure = why;

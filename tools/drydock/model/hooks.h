@@ -7,6 +7,9 @@ namespace drydock {
 // kernel.
 void connect_models();
 
+// For connect_models(): makes the files through which scripts reach models' values.
+void publish_model_values();
+
 // For after the run: throws an InputError if a model has thrown.
 void throw_model_failure();
 
