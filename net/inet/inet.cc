@@ -11,6 +11,7 @@ void init_inet() {
   init_routes();
   init_ipv6();
   init_ipv4();
+  init_network_proc_files();
 }
 
 std::optional<IpPath> path_back(const sk_buff& skb) {

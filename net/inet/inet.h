@@ -9,6 +9,7 @@
 namespace drydock {
 
 void init_inet();
+void init_network_proc_files();
 
 inline constexpr u8 kDefaultHopLimit = 64;
 

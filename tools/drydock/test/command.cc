@@ -128,6 +128,7 @@ void declare(Command& command) {
   command.text("--junit", "FILE", options.junit, "Write the result as JUnit XML");
   command.text("--json", "FILE", options.json, "Write the result as JSON");
   declare_board_options(command, options.board);
+  options.board.snapshot = true;  // Each test starts from the same card.
   command.runs([] { return test_command(options); });
 }
 
