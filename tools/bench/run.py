@@ -23,6 +23,7 @@ QEMU = ROOT / "tools/bench/peers/qemu_linux.py"
 STACK_PEERS = ROOT / "tools/bench/peers/stack-peers"
 FEC = "drivers/net/ethernet/freescale"
 FRAMES = {64: 2_000_000, 1514: 200_000}
+BULK = 64 << 20
 
 
 def output(*command: object, check: bool = True) -> str:
@@ -108,8 +109,49 @@ def time_edits(work: Path, qemu: Any, linux: Path, ping: Path) -> None:
     row("Rebuild mainline's `fec`, see a reply", f"{ours:.2f} s", f"QEMU {theirs:.2f} s", theirs / ours)
 
 
+def time_script(script: str, *options: object) -> float:
+    return median_seconds(lambda: output(DRYDOCK, "run", "-c", f"set -e; {script}", *options), 3)
+
+
+def time_tcp(qemu: Any) -> None:
+    for way, key, script in (
+            ("to", "tcp_to_guest", f"nc 192.0.2.1 19 </dev/null | head -c {BULK} >/dev/null"),
+            ("from", "tcp_from_guest", f"head -c {BULK} /dev/zero | nc 192.0.2.1 9")):
+        ours, theirs = BULK * 8e-6 / time_script(script), qemu[key]["mbit_per_s"]
+        row(f"TCP {way} the board", f"{ours:.0f} Mbit/s", f"QEMU {theirs:.0f} Mbit/s", ours / theirs)
+
+
+def time_card(work: Path) -> None:
+    card = work / "card.img"
+    output("/sbin/mkfs.vfat", "-C", card, 4 * BULK // 1024)
+    mount = "mount /dev/mmcblk0 /mnt"
+    output(DRYDOCK, "run", "--sd", card, "-c", f"{mount}; head -c {BULK} /dev/urandom >/mnt/a")
+    row("Copy 64 MiB on vfat", f"{time_script(f'{mount}; cp /mnt/a /mnt/b', '--sd', card):.2f} s")
+
+
+def time_sweep() -> None:
+    command = DRYDOCK, "sweep", "-m", DRYDOCK.parent / "share/drydock/modules/enet.ko", "--json", "-"
+    runs = json.loads(output(*command))["runs"]
+    row("Sweep `enet`", f"{runs / median_seconds(lambda: output(*command), 3):.0f} runs/s")
+
+
+def time_scaffold(work: Path) -> None:
+    folder = work / "adder"
+    output(DRYDOCK, "new", "platform", folder)
+
+    def edit_and_test(name: str) -> None:
+        with (folder / name).open("a") as file:
+            file.write(f"long edit_{time.time_ns()};\n")
+        output(DRYDOCK, "test", folder)
+
+    output(DRYDOCK, "test", folder)
+    for what, name in ("driver", "adder.c"), ("model", "adder.cc"):
+        seconds = median_seconds(lambda: edit_and_test(name), 3)
+        row(f"Edit a scaffold's {what}, see its tests pass", f"{seconds:.2f} s")
+
+
 def main() -> None:
-    output("bash", "-c", '. "$0" && need_packages time', ROOT / "tools/dev/packages.sh")
+    output("bash", "-c", '. "$0" && need_packages dosfstools time', ROOT / "tools/dev/packages.sh")
     linux = Path(output(ROOT / "tools/mainline").strip())
     print("Timing QEMU. The first run also fetches it and its kernel.", file=sys.stderr)
     qemu = json.loads(output(QEMU, "bench"))
@@ -123,7 +165,11 @@ def main() -> None:
         output(DRYDOCK, "build", linux / FEC / "fec_main.c", linux / FEC / "fec_ptp.c",
                "--linux", linux, "-o", fec)
         time_echoes(work, qemu, fec)
+        time_tcp(qemu)
+        time_card(work)
+        time_sweep()
         time_edits(work, qemu, linux, ping)
+        time_scaffold(work)
 
 
 if __name__ == "__main__":
