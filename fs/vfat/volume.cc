@@ -59,6 +59,13 @@ void Volume::read_table(size_t entries) {
   for (size_t i = 0; i < entries; ++i)
     table_.push_back(get_unaligned_le32(&bytes[i * bits_ / 8]) >> i * bits_ % 8 & end_mark());
   free_ = std::count(table_.begin() + kFirst, table_.end(), 0);
+  std::vector<bool> is_led_to(entries);
+  is_junction_.resize(entries);
+  for (const Cluster next : std::span(table_).subspan(kFirst)) {
+    if (next < kFirst || next >= entries) continue;
+    is_junction_[next] = is_led_to[next];
+    is_led_to[next] = true;
+  }
 }
 
 void Volume::set_next(Cluster cluster, Cluster next) {
@@ -72,6 +79,7 @@ void Volume::set_next(Cluster cluster, Cluster next) {
         bytes.data());
     check(write_device(*sb_.s_bdev, start + bit / 8, used));
   }
+  if (!table_[cluster]) is_junction_[cluster] = false;
   free_ += !next - !std::exchange(table_[cluster], next);
 }
 
@@ -80,6 +88,7 @@ Chain Volume::follow(Cluster first) {
   for (Cluster at = first; chain.empty() || at < end_mark() - 7; at = table_[at]) {
     if (at < kFirst || at >= table_.size())
       damaged("a chain of clusters leads to one that is free, bad or missing");
+    if (is_junction_[at] && table_[at]) damaged("two chains of clusters run into one");
     if (chain.size() == clusters()) damaged("a chain of clusters never ends");
     chain.push_back(at);
   }

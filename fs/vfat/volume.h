@@ -59,6 +59,7 @@ class Volume {
   Cluster root_cluster_ = 0;
   std::vector<loff_t> table_starts_;
   std::vector<Cluster> table_;
+  std::vector<bool> is_junction_;  // Two clusters lead to it, so two files share what follows.
   size_t free_ = 0;
   Cluster search_from_ = kFirst;
   bool is_damaged_ = false;

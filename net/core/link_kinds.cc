@@ -62,7 +62,7 @@ void rtnl_link_unregister(rtnl_link_ops* ops) {
 }
 
 int create_link(const std::string& kind, const std::string& name, std::span<const u8> address) {
-  const RtnlLock lock;
+  ASSERT_RTNL();
   const rtnl_link_ops* ops = find_kind(kind);
   if (!ops || !ops->setup) return -EOPNOTSUPP;
   if (name.size() >= IFNAMSIZ) return -ERANGE;

@@ -8,7 +8,8 @@
 
 namespace drydock {
 
-// Returns an errno: -EOPNOTSUPP if no driver has registered `kind`. `address` may be empty.
+// Needs the RTNL lock. Returns an errno: -EOPNOTSUPP if no driver has registered `kind`. `address`
+// may be empty.
 int create_link(const std::string& kind, const std::string& name, std::span<const u8> address = {});
 
 }  // namespace drydock

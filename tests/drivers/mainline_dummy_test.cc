@@ -41,12 +41,15 @@ TEST_F(MainlineDummy, MakesDevicesOnRequestAndTakesThemWithIt) {
   with_module([] {
     constexpr std::array<u8, ETH_ALEN> kUnicast{2, 0, 0, 0, 0, 7};
     constexpr std::array<u8, ETH_ALEN> kMulticast{1, 0, 0, 0, 0, 7};
+    rtnl_lock();
     EXPECT_EQ(create_link("dummy", "dummy0"), -EEXIST);
     EXPECT_EQ(create_link("other", "mine"), -EOPNOTSUPP);
     EXPECT_EQ(create_link("dummy", "mine", kMulticast), -EADDRNOTAVAIL);
     ASSERT_EQ(create_link("dummy", "mine", kUnicast), 0);
     EXPECT_TRUE(ether_addr_equal(find("mine")->dev_addr, kUnicast.data()));
+    rtnl_unlock();
     ASSERT_EQ(unload_module("dummy"), 0);
+    const RtnlLock lock;
     EXPECT_FALSE(find("mine") || find("dummy0"));
     EXPECT_EQ(create_link("dummy", "mine"), -EOPNOTSUPP);
   });

@@ -105,6 +105,17 @@ TEST(Vfat, ACyclicChainIsAnErrorAndStopsAllWriting) {
   EXPECT_TRUE(read_file(card / "card.img") == before);
 }
 
+TEST(Vfat, DeletingAFileWhoseChainJoinsAnothersHarmsNeither) {
+  const Card card(16, 16384);
+  // Clusters 2-3 and 4-5, of 2 KiB. Then 4 is made to lead to 3.
+  card.host(R"(seq 900 > n; mcopy -i card.img n ::a; mcopy -i card.img n ::b
+               fat=$((512 * $(od -An -tu2 -j14 -N2 card.img)))
+               printf '\003\000' | dd of=card.img bs=1 seek=$((fat + 8)) conv=notrunc)");
+  const std::string before = read_file(card / "card.img");
+  EXPECT_TRUE(contains(card.run("rm b").errors, "two chains of clusters run into one"));
+  EXPECT_TRUE(read_file(card / "card.img") == before);
+}
+
 TEST(Vfat, ASnapshotLeavesTheImageAlone) {
   const Card card(12, 1440);
   const std::string before = read_file(card / "card.img");

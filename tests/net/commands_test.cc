@@ -34,6 +34,24 @@ TEST_F(NetworkCommands, NcMovesAFileThroughTheStationOrLoopback) {
   EXPECT_TRUE(contains(run("nc 192.0.2.1 80", {}, 1), "Connection refused"));
 }
 
+TEST_F(NetworkCommands, ProcCountsFramesAndDatagrams) {
+  const std::string text = run("ping -c 3 192.0.2.1; cat /proc/net/dev /proc/net/snmp");
+  EXPECT_TRUE(contains(text, "       4    0    0"));  // With the ARP exchange.
+  EXPECT_TRUE(contains(text, "\nIcmp: 3 0 0\n"));
+}
+
+TEST_F(NetworkCommands, IpAddsALinkOfADriversKind) {
+  work.write_module("plain.c", R"(#include <linux/etherdevice.h>
+    #include <net/rtnetlink.h>
+    static const struct net_device_ops ops;
+    static void setup(struct net_device *dev) { ether_setup(dev); dev->netdev_ops = &ops; dev->needs_free_netdev = true; }
+    static struct rtnl_link_ops kind = {.kind = "plain", .setup = setup};
+    static int start(void) { return rtnl_link_register(&kind); }
+    module_init(start);)");
+  EXPECT_TRUE(contains(run("ip link add mine type plain; ip link", {"-m", "plain.c"}), "mine:"));
+  EXPECT_TRUE(contains(run("ip link add mine type plain", {}, 1), "not supported"));
+}
+
 TEST_F(NetworkCommands, IpAndEthtoolShowAndChangeTheDevice) {
   const std::string text =
       run("ip link set eth0 mtu 1400 promisc on; ip route add default via 192.0.2.1; "

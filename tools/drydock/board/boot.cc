@@ -184,8 +184,8 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
     body();
     explain_idle_devices();
   });
-  throw_model_failure();
   if (card) card->finish();
+  throw_model_failure();
 }
 
 soc::Wire& wire_of(const net_device* dev) {

@@ -160,10 +160,11 @@ fs::path link(const Module& module) {
   Arguments objects;
   for (const Unit& unit : module.units) objects.push_back(unit.result.object);
   key.add(objects);
+  // Which names come from other modules depends on what this kernel exports.
+  const Contents contents(module);
+  key.add(Arguments(contents.imports.begin(), contents.imports.end()));
   fs::path linked = cache_entry(key, ".ko");
   if (use_cached(linked)) return linked;
-
-  const Contents contents(module);
   const ScratchFolder scratch;
   std::string description = fmt::format(
       "#define KBUILD_MODNAME {}\n#define VERMAGIC_STRING {}\n#include "

@@ -40,7 +40,6 @@ void declare(Command& command) {
   command.text("--junit", "FILE", options.junit, "Write the result as JUnit XML");
   command.text("--lcov", "FILE", options.lcov, "Write which of the modules' lines ran, for lcov");
   declare_board_options(command, options.board);
-  options.board.snapshot = true;  // Each run starts from the same card.
   options.board.snapshot = true;  // Each run must start from the same card.
   command.runs([] {
     if (options.schedules > kMostSchedules) throw InputError("--schedules: the most is 1000000");

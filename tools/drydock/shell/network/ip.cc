@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "kernel/core/entries.h"
+#include "net/core/link_kinds.h"
 #include "net/core/virtual_devices.h"
 #include "soc/error.h"
 #include "tools/drydock/shell/network/arguments.h"
@@ -91,8 +92,15 @@ void set_link(Cursor& words) {
   }
 }
 
+void add_link_of_kind(Cursor& words) {
+  words.take("name");
+  const std::string& name = words.next();
+  if (!words.take("type")) words.reject();
+  check(create_link(words.next(), name), name);
+}
+
 void add_link(Cursor& words) {
-  if (!words.take("link")) words.reject();
+  if (!words.take("link")) return add_link_of_kind(words);
   net_device& lower = find_device(words.next());
   words.take("name");
   const std::string& name = words.next();
