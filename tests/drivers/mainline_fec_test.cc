@@ -156,11 +156,28 @@ TEST_F(MainlineFec, WakesTheSystemOnAMagicPacket) {
 TEST_F(MainlineFec, StopsAtABreakpointInGdb) {
   const Workspace work;
   work.write("in.pcap", pcap_file(back_to_back({echo_request(1)})));
-  const ProcessResult gdb = run_process(
-      {"gdb", "-batch", "-nx", "-ex", "set breakpoint pending on", "-ex",
-       "break fec_enet_start_xmit", "-ex", "run", "-ex", "backtrace", "-ex", "print skb->dev->name",
-       "--args", program(), "replay", "in.pcap", "-m", module()},
-      work.path());
+  const ProcessResult gdb = run_process({"gdb",
+                                         "-batch",
+                                         "-nx",
+                                         "-ex",
+                                         "set breakpoint pending on",
+                                         "-ex",
+                                         "handle SIGSEGV nostop noprint",
+                                         "-ex",
+                                         "break fec_enet_start_xmit",
+                                         "-ex",
+                                         "run",
+                                         "-ex",
+                                         "backtrace",
+                                         "-ex",
+                                         "print skb->dev->name",
+                                         "--args",
+                                         program(),
+                                         "replay",
+                                         "in.pcap",
+                                         "-m",
+                                         module()},
+                                        work.path());
   EXPECT_TRUE(contains(gdb.output, "#0  fec_enet_start_xmit (skb=")) << gdb.errors;
   EXPECT_TRUE(contains(gdb.output, "dev_queue_xmit ("));
   EXPECT_TRUE(contains(gdb.output, "= \"eth0"));
