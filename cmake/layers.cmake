@@ -6,6 +6,12 @@ target_compile_options(drydock_options INTERFACE
   "SHELL:-iquote \"${PROJECT_SOURCE_DIR}\"" "SHELL:-iquote \"${PROJECT_SOURCE_DIR}/kernel/include\""
   -Wall -Wextra -Wshadow=local -Wmissing-declarations -Wno-missing-field-initializers -Wno-unused-parameter
   -fno-omit-frame-pointer -momit-leaf-frame-pointer -fno-strict-aliasing -fno-plt)
+target_link_libraries(drydock_options INTERFACE fmt::fmt)
+
+# Parsing these is half of the build. clang-tidy runs without them, so no file comes to rely on it.
+target_precompile_headers(drydock_options INTERFACE
+  <algorithm> <array> <deque> <functional> <map> <memory> <optional> <set> <span> <string> <vector>
+  <fmt/core.h>)
 
 set(DRYDOCK_LAYERS)
 
@@ -22,7 +28,7 @@ function(drydock_check_layers)
   set(arguments)
   set(objects)
   foreach(layer IN LISTS DRYDOCK_LAYERS)
-    list(APPEND arguments --layer $<TARGET_OBJECTS:${layer}>)
+    list(APPEND arguments --layer "$<FILTER:$<TARGET_OBJECTS:${layer}>,EXCLUDE,cmake_pch>")
     list(APPEND objects $<TARGET_OBJECTS:${layer}>)
   endforeach()
   set(script ${PROJECT_SOURCE_DIR}/tools/dev/check-layers)

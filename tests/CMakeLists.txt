@@ -6,6 +6,7 @@ drydock_executable(drydock_tests ${sources})
 target_link_libraries(drydock_tests PRIVATE GTest::gtest_main)
 set_source_files_properties(support/host.cc PROPERTIES
   COMPILE_DEFINITIONS DRYDOCK_SOURCE="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(drydock_tests PRIVATE <gtest/gtest.h>)
 # The tests' own code takes far longer to optimise than to run.
 target_compile_options(drydock_tests PRIVATE -O0)
 add_dependencies(drydock_tests drydock_data)

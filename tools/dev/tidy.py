@@ -24,23 +24,29 @@ def output(*command: str | Path, folder: str | None = None) -> bytes:
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
 
 
+def compiler_command(entry: dict[str, Any]) -> list[str]:
+    """Without its input, its output and the precompiled header."""
+    command = shlex.join(entry["arguments"]) if "arguments" in entry else entry["command"]
+    words = shlex.split(command)
+    dropped = {n - back for n, word in enumerate(words) if word.endswith("cmake_pch.hxx") for back in (0, 1)}
+    dropped |= {n + ahead for n, word in enumerate(words) if word == "-o" for ahead in (0, 1)}
+    return [word for n, word in enumerate(words) if n not in dropped and word != entry["file"]]
+
+
 def fingerprint(entry: dict[str, Any]) -> str:
-    arguments = entry.get("arguments") or shlex.split(entry["command"])
-    if "-o" in arguments:
-        del arguments[arguments.index("-o"):arguments.index("-o") + 2]
-    rule = output(*arguments, "-MM", folder=entry["directory"]).decode()
+    rule = output(*compiler_command(entry), entry["file"], "-MM", folder=entry["directory"]).decode()
     files = [Path(entry["directory"], name) for name in shlex.split(rule.replace("\\\n", ""))[1:]]
     files += [file for folder in Path(entry["file"]).parents if (file := folder / ".clang-tidy").exists()]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def check(database: Path, entry: dict[str, Any]) -> bool:
+def check(entry: dict[str, Any]) -> bool:
     stamp = PASSED / fingerprint(entry)
     if stamp.exists():
         return True
     result = subprocess.run(
-        [TIDY, "--quiet", "-p", database.parent, "--extra-arg=-Wno-everything", entry["file"]],
-        stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        [TIDY, "--quiet", entry["file"], "--", *compiler_command(entry)[1:], "-Wno-everything"],
+        cwd=entry["directory"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if result.returncode:
         print(result.stdout, flush=True)
     else:
@@ -51,10 +57,10 @@ def check(database: Path, entry: dict[str, Any]) -> bool:
 def main(build: Path, wanted: set[Path]) -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
     databases = [build / "compile_commands.json", *build.glob("drivers/*/compile_commands.json")]
-    jobs = [(database, entry) for database in databases for entry in json.loads(database.read_text())
+    jobs = [entry for database in databases for entry in json.loads(database.read_text())
             if build not in (file := Path(entry["file"])).parents and (not wanted or file in wanted)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failed = list(pool.map(lambda job: check(*job), jobs)).count(False)
+        failed = list(pool.map(check, jobs)).count(False)
     print(f"clang-tidy: {len(jobs)} files, {failed} with problems")
     return 1 if failed else 0
 
