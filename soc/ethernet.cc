@@ -27,7 +27,14 @@ void Lane::send(Bytes frame, unsigned megabits, EthernetPort& from, EthernetPort
   arrival_.arm_at(arrival);
 }
 
-void Lane::arrive() { from_->sent(to_ ? to_->receive(frame_) : "wire: no link"); }
+void Lane::arrive() {
+  const Refusal refusal = to_ ? to_->receive(frame_) : "wire: no link";
+  if (!observer) [[likely]]
+    return from_->sent(refusal);
+  observer->arrived(*this, frame_, refusal);
+  from_->sent(refusal);
+  observer->settled();
+}
 
 void Wire::plug(End end, EthernetPort* port) {
   ports_[end] = port;

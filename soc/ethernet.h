@@ -29,6 +29,17 @@ class EthernetPort {
   virtual void cable_changed() {}
 };
 
+class Lane;
+
+// Sees every frame on every lane, for a recording of the run.
+class LaneObserver {
+ public:
+  virtual ~LaneObserver() = default;
+  // The receiver has dealt with the frame. The sender is told next, and then comes settled().
+  virtual void arrived(const Lane& lane, Bytes frame, Refusal refusal) = 0;
+  virtual void settled() = 0;
+};
+
 // One direction of a link. It carries one frame at a time, for as long as a real one would.
 class Lane {
  public:
@@ -41,6 +52,8 @@ class Lane {
   bool busy() const { return arrival_.armed(); }
   // When the gap after the last frame ends.
   Time free_at() const { return free_at_; }
+
+  static inline LaneObserver* observer = nullptr;
 
  private:
   void arrive();

@@ -10,6 +10,7 @@
 #include "kernel/check/report.h"
 #include "kernel/check/source_line.h"
 #include "kernel/core/cpu.h"
+#include "kernel/core/trace_events.h"
 #include "kernel/lib/format.h"
 #include "kernel/lib/printk.h"
 #include "linux/bug.h"
@@ -111,6 +112,7 @@ void record(Kind kind, CallChain chain, Notes notes, std::string message) {
   if (!reproducing_command.empty())
     std::fprintf(stderr, "  reproduce: %s\n", reproducing_command.c_str());
   reported.push_back(std::move(finding));
+  notify(event::Found{});
 }
 
 }  // namespace

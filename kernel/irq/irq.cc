@@ -9,6 +9,7 @@
 #include "kernel/check/site.h"
 #include "kernel/check/watchdog.h"
 #include "kernel/core/callback_events.h"
+#include "kernel/core/trace_events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/managed.h"
 #include "kernel/sched/scheduler.h"
@@ -122,7 +123,9 @@ void dispatch(unsigned irq) {
     return wake_system();
   }
   ++line.count;
+  notify(event::Entered{event::Entered::kInterrupt, irq});
   std::ranges::for_each(line.actions, run_handler);
+  notify(event::Left{});
 }
 
 void stop_any_storm(unsigned irq) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 
+#include "kernel/core/trace_events.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/interrupt.h"
 
@@ -48,7 +49,10 @@ void run_softirqs() {
   const Time deadline = now() + kLongestRun;
   for (int round = 0; cpu.softirqs_pending && round < kMostRounds && now() < deadline; ++round) {
     for (uint32_t due = std::exchange(cpu.softirqs_pending, 0); due; due &= due - 1) {
-      actions[std::countr_zero(due)]();
+      const unsigned number = std::countr_zero(due);
+      notify(event::Entered{event::Entered::kSoftInterrupt, number});
+      actions[number]();
+      notify(event::Left{});
     }
   }
   cpu.interrupt_frame = nullptr;

@@ -78,6 +78,7 @@ void set_probe_preparer(int (*prepare)(device* dev));
 // Has `owner`'s drivers take over every device that they match from the drivers of `displaceable`.
 void take_over_devices(const module* owner, bool (*displaceable)(const module*));
 std::vector<const bus_type*> registered_buses();
+std::vector<const class_*> registered_classes();
 
 void init_runtime_pm(device& dev);
 void stop_runtime_pm(device& dev);

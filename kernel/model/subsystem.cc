@@ -95,6 +95,7 @@ device* HeldDevices::find(const void* data, device_match_t match) const {
 Subsystem* subsystem_of(const bus_type* bus) { return buses.find(bus); }
 Subsystem* subsystem_of(const class_* cls) { return classes.find(cls); }
 std::vector<const bus_type*> registered_buses() { return buses.owners(); }
+std::vector<const class_*> registered_classes() { return classes.owners(); }
 
 int bus_register(const bus_type* bus) {
   if (const int error = buses.add(bus)) return error;

@@ -2,6 +2,7 @@
 
 #include "kernel/check/findings.h"
 #include "kernel/core/entries.h"
+#include "kernel/core/trace_events.h"
 #include "kernel/sched/thread.h"
 #include "kernel/time/time.h"
 
@@ -60,7 +61,9 @@ void run_next_task() {
   list_del_init(&task.run_node);
   cpu.need_resched = false;
   cpu.current = &task;
+  notify(event::Entered{event::Entered::kTask});
   init_task.thread->fiber.switch_to(task.thread->fiber);
+  notify(event::Left{});
   cpu.current = &init_task;
   if (task.__state == TASK_DEAD) reap(task);
 }

@@ -3,6 +3,7 @@
 
 #include "kernel/core/cpu.h"
 #include "kernel/core/entries.h"
+#include "kernel/core/trace_events.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
 
@@ -151,6 +152,7 @@ mm_struct* duplicate_mm(mm_struct& original) {
 }
 
 void destroy_mm(mm_struct* mm) {
+  notify(event::AddressSpaceEnding{mm});
   for (vm_area_struct& area : entries<&vm_area_struct::vm_node>(mm->mmap)) remove(&area);
   free_page_tables(*mm);
   delete &indexed(*mm);

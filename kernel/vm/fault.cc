@@ -1,5 +1,6 @@
 // Putting pages into an address space: on demand, on a write to a shared copy, or at a driver's
 // word.
+#include "kernel/core/trace_events.h"
 #include "kernel/mm/memory.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
@@ -48,6 +49,7 @@ bool make_private(vm_area_struct& area, unsigned long address, Pte pte) {
 }  // namespace
 
 bool handle_fault(mm_struct& mm, unsigned long address, bool write) {
+  notify(event::PageFault{address, write});
   address &= PAGE_MASK;
   vm_area_struct* area = vma_lookup(&mm, address);
   if (!area || !(area->vm_flags & (write ? VM_WRITE : VM_READ | VM_WRITE | VM_EXEC))) return false;

@@ -7,6 +7,7 @@
 
 #include "kernel/core/cpu.h"
 #include "linux/rtnetlink.h"
+#include "net/core/packet_steps.h"
 
 namespace drydock {
 

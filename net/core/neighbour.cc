@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "linux/random.h"
+#include "net/core/packet_steps.h"
 
 namespace drydock {
 namespace {
@@ -19,6 +20,7 @@ constexpr unsigned kMostWaitingForAll = 2048;
 }  // namespace
 
 void send_to_link_address(sk_buff* skb, const u8* link_address) {
+  note_step(*skb, PacketStep::kFromNetwork);
   net_device* dev = skb->dev;
   if (dev->header_ops)
     dev->header_ops->create(skb, dev, be16_to_cpu(skb->protocol), link_address, nullptr, skb->len);

@@ -82,6 +82,7 @@ int deliver(sk_buff* skb) {
   }
   skb_reset_network_header(skb);
   skb_reset_transport_header(skb);
+  note_step(*skb, PacketStep::kNetwork);
   Delivery delivery(skb);
   delivery.offer(cpu_to_be16(ETH_P_ALL));
   delivery.offer(skb->protocol);

@@ -134,6 +134,7 @@ sk_buff* build_skb(void* data, unsigned size) {
 void kfree_skb_reason(sk_buff* skb, skb_drop_reason reason) {
   if (!skb || (!refcount_read(&skb->users) && notify(event::Freeing{skb}).refused)) return;
   if (!refcount_dec_and_test(&skb->users)) return;
+  note_step(*skb, PacketStep::kFreed, reason);
   note_fate(*skb, reason);
   if (skb->destructor) skb->destructor(skb);
   release_bytes(*skb);

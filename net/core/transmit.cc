@@ -170,6 +170,7 @@ int dev_queue_xmit(sk_buff* skb) {
   const SoftirqsOff softirqs_off;
   const net_device& dev = *skb->dev;
   skb_reset_mac_header(skb);
+  note_step(*skb, PacketStep::kQueued);
   if (!is_active(dev)) [[unlikely]] {
     drop(skb, SKB_DROP_REASON_DEV_READY);
     return dev.priv_flags & IFF_NO_QUEUE ? -ENETDOWN : NET_XMIT_CN;

@@ -2,6 +2,7 @@
 #include "kernel/model/managed.h"
 #include "linux/etherdevice.h"
 #include "linux/of_net.h"
+#include "net/core/packet_steps.h"
 
 namespace drydock {
 namespace {
@@ -34,6 +35,7 @@ net_device* devm_alloc_etherdev_mqs(device* dev, int priv_size, unsigned tx_queu
 }
 
 __be16 eth_type_trans(sk_buff* skb, net_device* dev) {
+  note_step(*skb, PacketStep::kFilled);
   skb->dev = dev;
   skb_reset_mac_header(skb);
   const ethhdr& header = *eth_hdr(skb);

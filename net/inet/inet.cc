@@ -53,8 +53,12 @@ bool transport_checksum_ok(const sk_buff& skb, u8 protocol) {
 
 bool deliver_to_transport(sk_buff* skb, u8 protocol) {
   skb_reset_transport_header(skb);
+  note_step(*skb, PacketStep::kTransport, protocol);
   const bool was_wanted = raw_receive(*skb, protocol);
-  if (was_wanted) note_fate(*skb, SKB_CONSUMED);
+  if (was_wanted) {
+    note_step(*skb, PacketStep::kCopiedToSocket);
+    note_fate(*skb, SKB_CONSUMED);
+  }
   if (protocol == (is_ipv4(*skb) ? IPPROTO_ICMP : IPPROTO_ICMPV6)) {
     is_ipv4(*skb) ? icmp_receive(skb) : icmpv6_receive(skb);
   } else if (protocol == IPPROTO_TCP) {

@@ -102,6 +102,7 @@ void ipv4_output(sk_buff* skb, const IpPath& path) {
 }
 
 void ipv4_send(sk_buff* skb, const IpPath& path, u8 protocol, u8 tos) {
+  note_step(*skb, PacketStep::kFromTransport, protocol);
   ++snmp.ip.out_requests;
   skb_reset_transport_header(skb);
   const __be16 length = cpu_to_be16(sizeof(iphdr) + skb->len);

@@ -119,6 +119,7 @@ void init_ipv6() {
 }
 
 void ipv6_send(sk_buff* skb, const IpPath& path, u8 protocol, u8 hop_limit) {
+  note_step(*skb, PacketStep::kFromTransport, protocol);
   skb->dev = path.dev;
   skb->protocol = cpu_to_be16(ETH_P_IPV6);
   if (path.dev->mtu < IPV6_MIN_MTU) return kfree_skb_reason(skb, SKB_DROP_REASON_PKT_TOO_BIG);

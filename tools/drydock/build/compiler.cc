@@ -31,12 +31,11 @@ Arguments language_flags() {
 
 // Inline tests of shadow memory, which call out only where it is marked (kernel/check/shadow.h).
 Arguments check_flags() {
-  return {"-fsanitize=kernel-address",
-          fmt::format("-fasan-shadow-offset={:#x}", shadow::kOffset),
-          "--param=asan-instrumentation-with-call-threshold=1000000",
-          "--param=asan-stack=1",
-          "--param=asan-globals=1",
-          "-fno-omit-frame-pointer"};
+  return {"-fsanitize=kernel-address", fmt::format("-fasan-shadow-offset={:#x}", shadow::kOffset),
+          "--param=asan-instrumentation-with-call-threshold=1000000", "--param=asan-stack=1",
+          "--param=asan-globals=1", "-fno-omit-frame-pointer",
+          // Room for a recording to hook each function (tools/drydock/report/calls.cc).
+          "-fpatchable-function-entry=18,16", "-fcf-protection=none"};
 }
 
 const std::string& compiler_version() {
