@@ -5,7 +5,9 @@ add_library(drydock_options INTERFACE)
 target_compile_options(drydock_options INTERFACE
   "SHELL:-iquote \"${PROJECT_SOURCE_DIR}\"" "SHELL:-iquote \"${PROJECT_SOURCE_DIR}/kernel/include\""
   -Wall -Wextra -Wshadow=local -Wmissing-declarations -Wno-missing-field-initializers -Wno-unused-parameter
-  -fno-omit-frame-pointer -momit-leaf-frame-pointer -fno-strict-aliasing -fno-plt)
+  -fno-omit-frame-pointer -momit-leaf-frame-pointer -fno-strict-aliasing -fno-plt
+  # Where it knows a bound on a size, GCC copies with "rep movs", which is slow to start.
+  $<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
 target_link_libraries(drydock_options INTERFACE fmt::fmt)
 
 # Parsing these is half of the build. clang-tidy runs without them, so no file comes to rely on it.

@@ -25,6 +25,12 @@ void store(void* to, T value) {
   std::memcpy(to, &value, sizeof value);
 }
 
+// Gives the end of the copy. GCC 12's std::ranges::copy() would move one byte at a time.
+inline uint8_t* copy(Bytes from, void* to) {
+  if (!from.empty()) std::memcpy(to, from.data(), from.size());
+  return static_cast<uint8_t*>(to) + from.size();
+}
+
 inline uint16_t load_be16(const void* from) { return __builtin_bswap16(load<uint16_t>(from)); }
 inline uint32_t load_be32(const void* from) { return __builtin_bswap32(load<uint32_t>(from)); }
 inline uint64_t load_be48(const uint8_t* from) {

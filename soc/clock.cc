@@ -22,7 +22,7 @@ void Clock::fire_until(Time target) {
   now_ = target;
 }
 
-void Timer::arm_at(Time deadline) {
+[[gnu::flatten]] void Timer::arm_at(Time deadline) {
   if (armed_) cancel();
   deadline_ = std::max(deadline, clock_.now_);
   Timer** link = &clock_.first_;

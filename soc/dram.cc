@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
+#include <utility>
 
 namespace drydock::soc {
 namespace {
 
-static_assert(Dram::kPage / Dram::kCacheLine == sizeof(uint64_t) * CHAR_BIT);
-
-constexpr uint64_t bits_from_to(size_t first, size_t last) {
-  return (~uint64_t{0} << first) & (~uint64_t{0} >> (63 - last));
-}
+constexpr size_t kLinesInPage = Dram::kPage / Dram::kCacheLine;
+static_assert(kLinesInPage == sizeof(uint64_t) * CHAR_BIT);
 
 }  // namespace
 
@@ -24,23 +22,27 @@ Dram::Dram(AddressRange range)
 
 // Calls visit(page, the lines of that page which the range touches).
 template <class Visit>
-void Dram::for_each_page(AddressRange range, Visit visit) {
-  size_t offset = raw(range.start) - raw(range_.start);
-  const size_t end = offset + range.size;
-  while (offset < end) {
-    const size_t last = std::min(end - 1, offset | (kPage - 1));
-    visit(offset / kPage, bits_from_to(offset % kPage / kCacheLine, last % kPage / kCacheLine));
-    offset = last + 1;
-  }
+[[gnu::always_inline]] inline void Dram::for_each_page(AddressRange range, Visit visit) {
+  if (!range.size) return;
+  const size_t offset = raw(range.start) - raw(range_.start);
+  const size_t last_line = (offset + range.size - 1) / kCacheLine;
+  uint64_t lines = ~uint64_t{0} << offset / kCacheLine % kLinesInPage;
+  for (size_t page = offset / kPage; page < last_line / kLinesInPage; ++page) [[unlikely]]
+    visit(page, std::exchange(lines, ~uint64_t{0}));
+  visit(last_line / kLinesInPage,
+        lines & ~uint64_t{0} >> (kLinesInPage - 1 - last_line % kLinesInPage));
 }
 
 void Dram::mark_stale(PhysAddr address, size_t size) {
   // A line comes back whole, so the part that the device leaves alone must match the cache.
-  for (const PhysAddr edge : {address, address + (size - 1)}) {
-    if (!(stale_lines(page_of(edge)) >> (raw(edge) % kPage / kCacheLine) & 1)) {
+  const auto keep_rest_of_line = [this](PhysAddr edge) {
+    if (raw(edge) % kCacheLine &&
+        !(stale_lines(page_of(edge)) >> (raw(edge) % kPage / kCacheLine) & 1)) {
       clean({PhysAddr(raw(edge) & ~(kCacheLine - 1)), kCacheLine});
     }
-  }
+  };
+  keep_rest_of_line(address);
+  keep_rest_of_line(address + size);
   for_each_page({address, static_cast<uint32_t>(size)},
                 [this](size_t page, uint64_t lines) { stale_lines(page) |= lines; });
 }
@@ -51,10 +53,11 @@ void Dram::invalidate(AddressRange range) {
     stale_lines(page) &= ~lines;
     while (stale) {
       const size_t first = std::countr_zero(stale);
-      const size_t count = std::countr_one(stale >> first);
+      // Adding its lowest bit carries through the first run of lines, and clears it.
+      const uint64_t carried = stale + (stale & -stale);
       const PhysAddr run = range_.start + (page * kPage + first * kCacheLine);
-      std::memcpy(cached(run), uncached(run), count * kCacheLine);
-      stale &= ~bits_from_to(first, first + count - 1);
+      std::memcpy(cached(run), uncached(run), (std::countr_zero(carried) - first) * kCacheLine);
+      stale &= carried;
     }
   });
 }

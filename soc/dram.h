@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "soc/address.h"
+#include "soc/bytes.h"
 #include "soc/host_memory.h"
 
 namespace drydock::soc {
@@ -50,20 +51,25 @@ class Dram {
     if (accesses_to_error_ && !--accesses_to_error_) [[unlikely]]
       return false;
     const bool in_dram = range_.contains(address, size);
-    if (on_streaming_access && size && !(in_dram && bypassed(page_of(address))))
-      on_streaming_access(address, size, writes);
+    if (in_dram && size && bypassed(page_of(address))) return true;
+    if (on_streaming_access && size) on_streaming_access(address, size, writes);
     return in_dram;
   }
   [[nodiscard]] bool read(PhysAddr address, std::span<uint8_t> bytes) const {
     if (!reach(address, bytes.size(), false)) return false;
-    std::memcpy(bytes.data(), uncached(address), bytes.size());
+    copy({uncached(address), bytes.size()}, bytes.data());
     return true;
   }
   [[nodiscard]] bool write(PhysAddr address, std::span<const uint8_t> bytes) {
-    if (!reach(address, bytes.size(), true)) return false;
-    if (!bytes.empty() && !bypassed(page_of(address))) mark_stale(address, bytes.size());
-    std::memcpy(uncached(address), bytes.data(), bytes.size());
-    return true;
+    uint8_t* to = begin_write(address, bytes.size());
+    if (to) copy(bytes, to);
+    return to;
+  }
+  // For a burst that is put together from pieces: where to store it, or null for a bus error.
+  [[nodiscard]] uint8_t* begin_write(PhysAddr address, size_t size) {
+    if (!reach(address, size, true)) return nullptr;
+    if (size && !bypassed(page_of(address))) mark_stale(address, size);
+    return uncached(address);
   }
 
   // Lets devices see what the CPU wrote.

@@ -114,7 +114,10 @@ class EthernetPhy : public EthernetInterface {
   virtual void attach_mac(EthernetPort& mac) = 0;
   // One frame at a time: the MAC waits for its sent().
   virtual void transmit(Bytes frame) = 0;
-  virtual unsigned megabits() const = 0;
+  unsigned megabits() const { return megabits_; }
+
+ protected:
+  unsigned megabits_ = 100;
 };
 
 }  // namespace drydock::soc

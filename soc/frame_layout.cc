@@ -14,7 +14,7 @@ constexpr uint8_t kDestinationOptionsHeader = 60;
 
 }  // namespace
 
-FrameLayout::FrameLayout(Bytes frame) : payload(find_payload(frame)) {
+[[gnu::flatten]] FrameLayout::FrameLayout(Bytes frame) : payload(find_payload(frame)) {
   if (payload.type == EtherType::kIpv4) parse_ipv4(frame.subspan(payload.offset));
   if (payload.type == EtherType::kIpv6) parse_ipv6(frame.subspan(payload.offset));
   if (!is_ip() || is_fragment) return;

@@ -6,21 +6,25 @@
 
 namespace drydock::soc {
 
+inline constexpr size_t kChecksumBlock = 64;
+uint64_t sum_of_blocks(const uint8_t* bytes, size_t count);
+
 // Adds `bytes` to a running sum. Only the last piece may have an odd length.
 inline uint64_t checksum_add(uint64_t sum, Bytes bytes) {
   const uint8_t* next = bytes.data();
   size_t left = bytes.size();
-  // Two independent chains of carries keep a wide CPU busy.
-  unsigned __int128 even = sum;
-  unsigned __int128 odd = 0;
-  for (; left >= 16; left -= 16, next += 16) {
-    even += load<uint64_t>(next);
-    odd += load<uint64_t>(next + 8);
+  if (left >= kChecksumBlock) {
+    sum += sum_of_blocks(next, left / kChecksumBlock);
+    next += left - left % kChecksumBlock;
+    left %= kChecksumBlock;
   }
-  even += odd;
-  sum = static_cast<uint64_t>(even >> 32) % (uint64_t{1} << 32) + static_cast<uint32_t>(even) +
-        static_cast<uint64_t>(even >> 64);
-  for (; left >= 4; left -= 4, next += 4) sum += load<uint32_t>(next);
+  for (; left >= 8; left -= 8, next += 8)
+    sum += uint64_t{load<uint32_t>(next)} + load<uint32_t>(next + 4);
+  if (left & 4) {
+    sum += load<uint32_t>(next);
+    next += 4;
+    left -= 4;
+  }
   if (left & 2) sum += load<uint16_t>(next);
   if (left & 1) sum += next[left - 1];
   return sum;

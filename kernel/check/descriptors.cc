@@ -41,6 +41,7 @@ struct Open {
   bool is_stale() const { return closed_before != ring->closed; }
   uint32_t word(size_t index) const { return soc::load<uint32_t>(bytes + index * kWord); }
 
+  bool may_be_filled() const { return field_stored || words_loaded; }
   bool filled() const {
     if (field_stored || is_stale()) return field_stored;
     for (unsigned rest = words_loaded; rest; rest &= rest - 1) {
@@ -56,7 +57,7 @@ struct Open {
     words_loaded = 0;
   }
 
-  void note(uint32_t offset, size_t size, bool writes, const char* code) {
+  [[gnu::always_inline]] void note(uint32_t offset, size_t size, bool writes, const char* code) {
     if (is_stale() && !field_stored) start_afresh();
     if (ring->owner_byte - offset < size) {
       // A later look at the bit is not what set it.
@@ -102,56 +103,89 @@ const DescriptorRing* unordered_ring;  // That of the last store, if no barrier 
   }
 }
 
-const DescriptorRing* ring_at(soc::PhysAddr address) {
+void follow_moved_rings() {
   if (extents.empty() || std::ranges::any_of(extents, [](const Extent& each) {
         return each.range.start != each.ring->start;
       })) [[unlikely]]
     measure_rings();
+}
+
+const DescriptorRing* ring_at(soc::PhysAddr address) {
   for (const Extent& each : extents) {
     if (each.range.contains(address)) return each.ring;
   }
   return nullptr;
 }
 
-void close_all() {
-  if (!latest) return;
-  for (const Open* each = open.data(); each <= latest; ++each) {
-    if (!each->handed_over() || !each->filled()) [[likely]]
-      continue;
-    report_at(Site{each->owner_access}, Kind::kDmaBarrier,
-              {{"another of its fields is stored here", {each->field_access}}},
-              "gives a descriptor to the device with no barrier after its other fields");
-  }
-  latest = nullptr;
+[[gnu::cold]] void report_missing_barrier(const Open& descriptor) {
+  report_at(Site{descriptor.owner_access}, Kind::kDmaBarrier,
+            {{"another of its fields is stored here", {descriptor.field_access}}},
+            "gives a descriptor to the device with no barrier after its other fields");
 }
 
-Open& open_descriptor(const DescriptorRing& ring, const uint8_t* bytes) {
-  for (Open* each = open.data(); latest && each < latest; ++each) {
-    if (each->bytes == bytes) return *each;
+[[gnu::noinline]] void judge_open_descriptors(const Open* last) {
+  for (const Open* each = open.data(); each <= last; ++each) {
+    if (each->handed_over() && each->filled()) report_missing_barrier(*each);
+  }
+}
+
+void close_all() {
+  const Open* last = std::exchange(latest, nullptr);
+  if (last && (last != open.data() || (last->may_be_filled() && last->handed_over())))
+    judge_open_descriptors(last);
+}
+
+// Where a descriptor goes when those that are open must stay so.
+[[gnu::noinline]] Open* entry_beside_others(const uint8_t* bytes) {
+  for (Open* each = open.data(); each < latest; ++each) {
+    if (each->bytes == bytes) return each;
   }
   if (latest == &open.back()) close_all();
   // One that was only looked at, or only handed over, need not be kept.
   latest = latest ? latest + latest->filled() : open.data();
-  latest->bytes = bytes;
-  latest->ring = &ring;
-  latest->owner_access = nullptr;
-  latest->start_afresh();
-  return *latest;
+  latest->bytes = nullptr;
+  return latest;
+}
+
+[[gnu::always_inline]] inline void note_in_ring(const DescriptorRing& ring, const uint8_t* start,
+                                                size_t size, bool writes, const char* code) {
+  if (writes) unordered_ring = &ring;
+  const uint32_t offset =
+      (static_cast<uint32_t>(reinterpret_cast<uintptr_t>(start)) - raw(ring.start)) % ring.stride;
+  Open* entry = open.data();
+  if (latest && (latest != entry || entry->may_be_filled())) {
+    entry = entry_beside_others(start - offset);
+    if (entry->bytes) return entry->note(offset, size, writes, code);
+  } else {
+    latest = entry;
+  }
+  entry->bytes = start - offset;
+  entry->ring = &ring;
+  entry->owner_access = nullptr;
+  entry->start_afresh();
+  entry->note(offset, size, writes, code);
+}
+
+// Only here and at a doorbell can a ring turn out to have moved.
+[[gnu::noinline]] void note_outside_running_rings(const uint8_t* start, size_t size, bool writes,
+                                                  const char* code) {
+  follow_moved_rings();
+  const DescriptorRing* ring = ring_at(soc::PhysAddr(reinterpret_cast<uintptr_t>(start)));
+  if (ring && writes) unordered_ring = ring;
+  if (ring && ring->running) note_in_ring(*ring, start, size, writes, code);
 }
 
 [[gnu::noinline]] void note_other_descriptor(const uint8_t* start, size_t size, bool writes,
                                              const char* code) {
-  const auto address = static_cast<soc::PhysAddr>(reinterpret_cast<uintptr_t>(start));
-  const DescriptorRing* ring = ring_at(address);
-  if (!ring) return;
-  if (writes) unordered_ring = ring;
-  if (!ring->running) return;
-  const uint32_t offset = (raw(address) - raw(ring->start)) % ring->stride;
-  open_descriptor(*ring, start - offset).note(offset, size, writes, code);
+  const DescriptorRing* ring = ring_at(soc::PhysAddr(reinterpret_cast<uintptr_t>(start)));
+  if (!ring || !ring->running) [[unlikely]]
+    return note_outside_running_rings(start, size, writes, code);
+  note_in_ring(*ring, start, size, writes, code);
 }
 
 void on_doorbell(const DescriptorRing& ring) {
   close_all();
+  if (!ring.running) follow_moved_rings();
   if (&ring != unordered_ring) return;
   report(Kind::kDmaBarrier, {{"a descriptor is stored to here", {last_store}}},
          "rings a doorbell with no barrier after the stores to its ring");

@@ -48,12 +48,12 @@ struct Finding {
 };
 
 // These blame the driver line that led to the present call. The formats are printk()'s.
-__printf(2, 3) void report(Kind kind, const char* format, ...);
+[[gnu::cold]] __printf(2, 3) void report(Kind kind, const char* format, ...);
 // For faults after which Linux could not go on either.
-[[noreturn]] __printf(2, 3) void report_fatal(Kind kind, const char* format, ...);
+[[gnu::cold]] [[noreturn]] __printf(2, 3) void report_fatal(Kind kind, const char* format, ...);
 
 // Blames the line of `code`, such as the start of a callback.
-__printf(3, 4) void report_at(const void* code, Kind kind, const char* format, ...);
+[[gnu::cold]] __printf(3, 4) void report_at(const void* code, Kind kind, const char* format, ...);
 
 const std::vector<Finding>& findings();
 

@@ -79,7 +79,7 @@ uint32_t& number_at(const void* object) {
   return block_numbers[virt_to_phys(object) / kSmallestRoom];
 }
 
-Block* block_at(const void* object) {
+[[gnu::always_inline]] inline Block* block_at(const void* object) {
   Block* block = is_dram_pointer(object) ? &blocks[number_at(object)] : nullptr;
   return block && block->start == object ? block : nullptr;
 }
@@ -122,10 +122,7 @@ void on_resized(event::Resized& e) {
   shadow::mark_object(e.object, e.size, block->room, shadow::kRedZone);
 }
 
-void on_freeing(event::Freeing& e) {
-  const Block* block = block_at(e.object);
-  if (block && block->live()) [[likely]]
-    return;
+[[gnu::cold]] void refuse_free(event::Freeing& e, const Block* block) {
   e.refused = true;
   if (block) {
     return report(Kind::kBadFree,
@@ -140,6 +137,11 @@ void on_freeing(event::Freeing& e) {
          inside - block->start);
 }
 
+void on_freeing(event::Freeing& e) {
+  const Block* block = block_at(e.object);
+  if (!block || !block->live()) refuse_free(e, block);
+}
+
 void on_freed(event::Freed& e) {
   Block& block = blocks[number_at(e.object)];
   block.holder = Holder::kNobody;
@@ -147,7 +149,7 @@ void on_freed(event::Freed& e) {
   shadow::mark(e.object, e.room, shadow::kFreed);
 }
 
-void hand_to(Holder holder, const void* object, const Site& site) {
+[[gnu::always_inline]] inline void hand_to(Holder holder, const void* object, const Site& site) {
   Block* block = block_at(object);
   if (!block || !block->live()) return;
   block->holder = holder;

@@ -14,8 +14,9 @@ struct Note {
 using Notes = std::initializer_list<Note>;
 
 // Blames the driver line that led to the present call or, if there is none, the first note's.
-__printf(3, 4) void report(Kind kind, Notes notes, const char* format, ...);
+[[gnu::cold]] __printf(3, 4) void report(Kind kind, Notes notes, const char* format, ...);
 // Blames an earlier call.
-__printf(4, 5) void report_at(const Site& site, Kind kind, Notes notes, const char* format, ...);
+[[gnu::cold]] __printf(4, 5) void report_at(const Site& site, Kind kind, Notes notes,
+                                            const char* format, ...);
 
 }  // namespace drydock

@@ -2,6 +2,11 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <climits>
+
+#include "soc/bytes.h"
+
 namespace drydock::shadow {
 namespace {
 
@@ -22,23 +27,20 @@ bool map_chunk(uintptr_t inside) {
 
 const char* first_marked(const void* start, size_t size) {
   const char* at = static_cast<const char*>(start);
-  // A length that has wrapped around must stop at its first bad byte, so it goes the slow way.
-  constexpr size_t kLongestAtOnce = 64 << 10;
-  if (size - 1 < kLongestAtOnce && !*of(at) &&
-      std::memcmp(of(at), of(at) + 1, of(at + size - 1) - of(at)) == 0) [[likely]]
-    return nullptr;
-  while (size) {
-    const size_t offset = reinterpret_cast<uintptr_t>(at) % kGranule;
-    const size_t step = size < kGranule - offset ? size : kGranule - offset;
-    if (const size_t good = *of(at); good >= kGranule) {
-      return at;
-    } else if (good && offset + step > good) {
-      return offset < good ? at + (good - offset) : at;
-    }
-    at += step;
-    size -= step;
+  if (!size) return nullptr;
+  // The search stops at the first mark, so a length that has wrapped around does no harm.
+  size = std::min(size, kSize);
+  const uint8_t* last = of(at + size - 1);
+  const uint8_t* marks = of(at);
+  uint64_t word = 0;
+  for (; !(word = soc::load<uint64_t>(marks)); marks += sizeof word) {
+    if (marks + sizeof word > last) return nullptr;
   }
-  return nullptr;
+  marks += std::countr_zero(word) / CHAR_BIT;
+  const uintptr_t bad =
+      (reinterpret_cast<uintptr_t>(marks) - kOffset) * kGranule + (*marks < kGranule ? *marks : 0);
+  const char* first = std::max(at, reinterpret_cast<const char*>(bad));
+  return first < at + size ? first : nullptr;
 }
 
 void reserve(const void* start, size_t size) {

@@ -23,16 +23,4 @@ std::string_view Site::function_called() const {
   return name->second;
 }
 
-Site calling_site() {
-  const char* entry = nullptr;
-  for (const auto* frame = StackFrame::here(); frame->has_caller(); frame = frame->caller) {
-    const char* address = frame->return_address;
-    if (!is_kernel_code(address))
-      return {address, frame->caller->has_caller() ? frame->caller->return_address : nullptr,
-              entry};
-    entry = address;
-  }
-  return {};
-}
-
 }  // namespace drydock

@@ -7,7 +7,7 @@
 #include "kernel/core/cpu.h"
 
 // The linker puts these around the program's own code.
-extern "C" const char __executable_start, __etext;
+extern "C" [[gnu::visibility("hidden")]] const char __executable_start, __etext;
 
 namespace drydock {
 
@@ -55,6 +55,16 @@ struct StackFrame {
   }
 };
 
-Site calling_site();
+[[gnu::always_inline]] inline Site calling_site() {
+  const char* entry = nullptr;
+  for (const auto* frame = StackFrame::here(); frame->has_caller(); frame = frame->caller) {
+    const char* address = frame->return_address;
+    if (!is_kernel_code(address))
+      return {address, frame->caller->has_caller() ? frame->caller->return_address : nullptr,
+              entry};
+    entry = address;
+  }
+  return {};
+}
 
 }  // namespace drydock

@@ -23,7 +23,8 @@ bool reaches_all_of_dram(u64 mask) {
   return mask >= raw(dram->range().start) + (dram->range().size - 1);
 }
 
-bool is_valid(dma_addr_t handle, size_t size, dma_data_direction dir) {
+[[gnu::always_inline]] inline bool is_valid(dma_addr_t handle, size_t size,
+                                            dma_data_direction dir) {
   spend();
   if (dram->range().contains(PhysAddr(handle), size) && dir < DMA_NONE) [[likely]]
     return true;
@@ -59,14 +60,16 @@ void hand_to_cpu(AddressRange range, dma_data_direction dir) {
   return handle;
 }
 
-void unmap(device* dev, dma_addr_t handle, uint32_t size, dma_data_direction dir,
-           unsigned long attrs, DmaRange::Shape shape) {
+[[gnu::always_inline]] inline void unmap(device* dev, dma_addr_t handle, uint32_t size,
+                                         dma_data_direction dir, unsigned long attrs,
+                                         DmaRange::Shape shape) {
   if (!is_valid(handle, size, dir)) return;
   notify(event::DmaUnmapping{{dev, handle, size, dir, shape}});
   if (!(attrs & DMA_ATTR_SKIP_CPU_SYNC)) hand_to_cpu(range_of(handle, size), dir);
 }
 
-void sync(device* dev, dma_addr_t handle, uint32_t size, dma_data_direction dir, bool for_device) {
+[[gnu::always_inline]] inline void sync(device* dev, dma_addr_t handle, uint32_t size,
+                                        dma_data_direction dir, bool for_device) {
   if (!is_valid(handle, size, dir)) return;
   notify(event::DmaSyncing{{dev, handle, size, dir}, for_device});
   (for_device ? hand_to_device : hand_to_cpu)(range_of(handle, size), dir);

@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "soc/bytes.h"
+
 namespace drydock {
 namespace {
 
@@ -24,8 +26,7 @@ void write(const __kfifo& fifo, unsigned position, const void* from, unsigned co
 
 void read(const __kfifo& fifo, unsigned position, void* to, unsigned count) {
   auto* next = static_cast<u8*>(to);
-  for (const std::span<u8> piece : pieces(fifo, position, count))
-    next = std::ranges::copy(piece, next).out;
+  for (const std::span<u8> piece : pieces(fifo, position, count)) next = soc::copy(piece, next);
 }
 
 // How many of `count` elements can go in. A record goes in whole or not at all.

@@ -35,7 +35,8 @@ soc::PhysAddr bus_address(const volatile void* address) {
   return soc::PhysAddr(reinterpret_cast<uintptr_t>(address));
 }
 
-const soc::Board::Window& find_window(const volatile void* address, uint32_t size) {
+[[gnu::always_inline]] inline const soc::Board::Window& find_window(const volatile void* address,
+                                                                    uint32_t size) {
   const size_t slot = slot_of(address);
   const soc::PhysAddr target = bus_address(address);
   if (slot >= mappings.size() || !mappings[slot].range.contains(target, size)) [[unlikely]] {
@@ -51,7 +52,8 @@ const soc::Board::Window& find_window(const volatile void* address, uint32_t siz
   return window;
 }
 
-void report_fault(soc::BusFault fault, const soc::Device& device, uint32_t offset, uint32_t size) {
+[[gnu::cold, gnu::noinline]] void report_fault(soc::BusFault fault, const soc::Device& device,
+                                               uint32_t offset, uint32_t size) {
   const soc::Register* target = device.register_at(offset);
   const std::string path = device.node().path();
   const char* name = target ? target->name().c_str() : "a register";
@@ -65,7 +67,7 @@ void report_fault(soc::BusFault fault, const soc::Device& device, uint32_t offse
 }
 
 template <class Access>
-void access_register(const volatile void* address, uint32_t size, Access access) {
+[[gnu::flatten]] void access_register(const volatile void* address, uint32_t size, Access access) {
   spend(cost::kRegisterAccess);
   const soc::Board::Window& window = find_window(address, size);
   soc::Device& device = *window.device;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kernel/core/cpu.h"
+#include "kernel/core/events.h"
 #include "linux/mm.h"
 #include "soc/dram.h"
 
@@ -23,7 +25,10 @@ inline bool is_coherent_pointer(const void* pointer) {
 bool is_iomem_pointer(const void* pointer);
 
 // What an allocator does first. False if the allocation is to fail.
-bool begin_allocation(gfp_t gfp);
+inline bool begin_allocation(gfp_t gfp) {
+  gfpflags_allow_blocking(gfp) ? might_sleep() : spend();
+  return gfp & __GFP_NOFAIL || !should_fail("an allocation");
+}
 
 // Frees a block of pages that was handed out whole.
 void retire_pages(page* first);

@@ -83,11 +83,6 @@ void init_pages(soc::Dram& memory) {
   for (list_head& list : free_lists) INIT_LIST_HEAD(&list);
 }
 
-bool begin_allocation(gfp_t gfp) {
-  gfpflags_allow_blocking(gfp) ? might_sleep() : spend();
-  return gfp & __GFP_NOFAIL || !should_fail("an allocation");
-}
-
 page* take_pages(unsigned order, bool compound) {
   if (order > MAX_PAGE_ORDER) return nullptr;
   page* first = find_block(order);

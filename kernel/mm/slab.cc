@@ -56,7 +56,7 @@ struct kmem_cache {
     if (--slab->inuse == 0 && ++empty_slabs > kEmptySlabsKept) discard(slab);
   }
 
-  void discard(page* slab) {
+  [[gnu::noinline]] void discard(page* slab) {
     --empty_slabs;
     --slabs;
     list_del(&slab->lru);
@@ -89,7 +89,7 @@ struct kmem_cache {
     notify(event::Freed{object, stride});
   }
 
-  bool grow() {
+  [[gnu::noinline]] bool grow() {
     page* slab = take_pages(order, true);
     if (!slab) return false;
     slab->flags |= BIT(PG_slab);
@@ -155,7 +155,7 @@ page* block_of(const void* object) {
 
 }  // namespace
 
-void* kmalloc(size_t size, gfp_t gfp) {
+[[gnu::flatten]] void* kmalloc(size_t size, gfp_t gfp) {
   const bool allowed = begin_allocation(gfp);
   if (!size) return ZERO_SIZE_PTR;
   if (!allowed) return nullptr;
@@ -170,7 +170,7 @@ void* kmalloc(size_t size, gfp_t gfp) {
   return object;
 }
 
-void kfree(const void* object) {
+[[gnu::flatten]] void kfree(const void* object) {
   spend();
   page* block = ZERO_OR_NULL_PTR(object) ? nullptr : block_of(object);
   if (block) retire(block, const_cast<void*>(object));
@@ -239,13 +239,13 @@ std::vector<CacheUse> slab_caches() {
   return all;
 }
 
-void* kmem_cache_alloc(kmem_cache* cache, gfp_t gfp) {
+[[gnu::flatten]] void* kmem_cache_alloc(kmem_cache* cache, gfp_t gfp) {
   void* object = begin_allocation(gfp) ? cache->take(cache->object_size) : nullptr;
   if (object && gfp & __GFP_ZERO) std::memset(object, 0, cache->object_size);
   return object;
 }
 
-void kmem_cache_free(kmem_cache* cache, void* object) {
+[[gnu::flatten]] void kmem_cache_free(kmem_cache* cache, void* object) {
   spend();
   page* block = block_of(object);
   if (!block) return;

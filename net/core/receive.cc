@@ -27,7 +27,7 @@ int drop(sk_buff* skb, skb_drop_reason reason) {
 }
 
 // Moves a tag from the frame into the sk_buff, as hardware that accelerates VLANs would have.
-bool take_vlan_tag(sk_buff& skb) {
+[[gnu::noinline]] bool take_vlan_tag(sk_buff& skb) {
   if (!pskb_may_pull(&skb, VLAN_HLEN + ETH_TLEN) || skb_cow_head(&skb, 0)) return false;
   const vlan_hdr tag = *reinterpret_cast<vlan_hdr*>(skb.data);
   __vlan_hwaccel_put_tag(&skb, skb.protocol, be16_to_cpu(tag.h_vlan_TCI));
@@ -128,7 +128,7 @@ int netif_receive_skb(sk_buff* skb) {
   return deliver(skb);
 }
 
-gro_result_t napi_gro_receive(napi_struct* /*napi*/, sk_buff* skb) {
+[[gnu::flatten]] gro_result_t napi_gro_receive(napi_struct* /*napi*/, sk_buff* skb) {
   netif_receive_skb(skb);
   return GRO_NORMAL;
 }

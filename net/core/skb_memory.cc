@@ -26,8 +26,9 @@ unsigned char* allocate_bytes(size_t& size, gfp_t gfp) {
 }
 
 sk_buff* wrap(unsigned char* bytes, size_t size, gfp_t gfp) {
-  auto* skb = static_cast<sk_buff*>(kmem_cache_alloc(heads, gfp | __GFP_ZERO));
+  auto* skb = static_cast<sk_buff*>(kmem_cache_alloc(heads, gfp & ~__GFP_ZERO));
   if (!skb) return nullptr;
+  *skb = {};
   skb->head = skb->data = skb->tail = bytes;
   skb->end = bytes + size;
   skb->truesize = sizeof(sk_buff) + size + kSharedInfoSize;
@@ -106,7 +107,7 @@ sk_buff* alloc_skb(unsigned size, gfp_t gfp) {
   return skb;
 }
 
-sk_buff* __netdev_alloc_skb(net_device* dev, unsigned size, gfp_t gfp) {
+[[gnu::flatten]] sk_buff* __netdev_alloc_skb(net_device* dev, unsigned size, gfp_t gfp) {
   sk_buff* skb = alloc_skb(size + NET_SKB_PAD, gfp);
   if (!skb) return nullptr;
   skb_reserve(skb, NET_SKB_PAD);
@@ -131,7 +132,7 @@ sk_buff* build_skb(void* data, unsigned size) {
   return skb;
 }
 
-void kfree_skb_reason(sk_buff* skb, skb_drop_reason reason) {
+[[gnu::flatten]] void kfree_skb_reason(sk_buff* skb, skb_drop_reason reason) {
   if (!skb || (!refcount_read(&skb->users) && notify(event::Freeing{skb}).refused)) return;
   if (!refcount_dec_and_test(&skb->users)) return;
   note_step(*skb, PacketStep::kFreed, reason);

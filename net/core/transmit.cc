@@ -31,7 +31,7 @@ int drop(sk_buff* skb, skb_drop_reason reason) {
   return NET_XMIT_DROP;
 }
 
-bool insert_vlan_tag(sk_buff& skb) {
+[[gnu::noinline]] bool insert_vlan_tag(sk_buff& skb) {
   if (skb_cow_head(&skb, VLAN_HLEN)) return false;
   auto* header = static_cast<vlan_ethhdr*>(skb_push(&skb, VLAN_HLEN));
   std::memmove(header, skb.data + VLAN_HLEN, 2 * size_t{ETH_ALEN});
@@ -88,7 +88,7 @@ void hand_to_driver(netdev_queue& queue, sk_buff* skb) {
   }
 }
 
-void send_waiting(netdev_queue& queue) {
+[[gnu::noinline]] void send_waiting(netdev_queue& queue) {
   for (int i = 0; i < kPacketsInOneTurn && !skb_queue_empty(&queue.waiting) && !is_blocked(queue);
        ++i) {
     hand_to_driver(queue, __skb_dequeue(&queue.waiting));
@@ -165,7 +165,7 @@ void deactivate_tx(net_device& dev) {
   }
 }
 
-int dev_queue_xmit(sk_buff* skb) {
+[[gnu::flatten]] int dev_queue_xmit(sk_buff* skb) {
   spend();
   const SoftirqsOff softirqs_off;
   const net_device& dev = *skb->dev;

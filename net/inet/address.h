@@ -47,6 +47,10 @@ class IpAddress {
 
   std::string text() const;
   auto operator<=>(const IpAddress&) const = default;
+  // The low half first, since it is the one that differs.
+  bool operator==(const IpAddress& other) const {
+    return low_ == other.low_ && high_ == other.high_;
+  }
 
  private:
   static constexpr uint32_t kMapped = 0xffff'0000;

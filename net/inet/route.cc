@@ -21,6 +21,12 @@ std::array<Family, 2> families;
 
 Family& family_of(const IpAddress& address) { return families[address.is_v4()]; }
 
+// The path that was last found, since packets come in runs. Any change forgets it.
+struct {
+  const net_device* link;
+  std::optional<IpPath> path;
+} recent;
+
 using Membership = std::pair<const net_device*, IpAddress>;
 std::vector<Membership> memberships;
 
@@ -45,6 +51,7 @@ void remove_addresses(net_device& dev, bool (*which)(const IpAddress&)) {
 }
 
 void follow_device(net_device& dev, NetdevEvent event) {
+  recent = {};
   const bool has_groups = dev.type == ARPHRD_ETHER && dev.flags & IFF_MULTICAST;
   if (event == NetdevEvent::kUp && has_groups) {
     join_group(dev, kAllHosts);
@@ -105,6 +112,7 @@ int remove_address(net_device& dev, const IpAddress& address) {
   const Subnet own{address, address.bits()};
   const Subnet subnet{address.network(found->subnet.prefix), found->subnet.prefix};
   family.addresses.erase(found);
+  recent = {};
   if (!address.is_v4()) leave_group(dev, solicited_node_group(address));
   const bool subnet_stays =
       std::ranges::any_of(family.addresses, [&](const InterfaceAddress& each) {
@@ -121,6 +129,7 @@ int remove_address(net_device& dev, const IpAddress& address) {
 int add_route(net_device& dev, const IpAddress& network, unsigned prefix,
               std::optional<IpAddress> gateway) {
   ASSERT_RTNL();
+  recent = {};
   auto& all = family_of(network).routes;
   const Subnet to{network.network(prefix), prefix};
   if (std::ranges::any_of(all,
@@ -136,6 +145,7 @@ int remove_route(const Subnet& to) {
   const auto found = std::ranges::find(all, to, &Route::to);
   if (found == all.end()) return -ESRCH;
   all.erase(found);
+  recent = {};
   return 0;
 }
 
@@ -183,7 +193,8 @@ IpAddress source_address(const net_device& dev, const IpAddress& peer) {
   return best;
 }
 
-std::optional<IpPath> find_path(const IpAddress& destination, net_device* link) {
+[[gnu::noinline]] static std::optional<IpPath> look_up(const IpAddress& destination,
+                                                       net_device* link) {
   const bool is_for_many = destination.is_multicast() || destination == kEveryone;
   if (is_for_many && !link) link = first_link();
   if (link && (is_for_many || destination.is_link_local()) &&
@@ -200,6 +211,12 @@ std::optional<IpPath> find_path(const IpAddress& destination, net_device* link) 
     return IpPath{route.dev, source_address(*route.dev, peer), destination, next_hop};
   }
   return std::nullopt;
+}
+
+std::optional<IpPath> find_path(const IpAddress& destination, net_device* link) {
+  if (!recent.path || recent.path->destination != destination || recent.link != link) [[unlikely]]
+    recent = {link, look_up(destination, link)};
+  return recent.path;
 }
 
 }  // namespace drydock

@@ -19,7 +19,9 @@ skb_drop_reason check_header(sk_buff& skb) {
       ip_hdrlen(&skb) < sizeof(iphdr) || !pskb_may_pull(&skb, ip_hdrlen(&skb))) {
     return SKB_DROP_REASON_IP_INHDR;
   }
-  if (soc::checksum({skb.data, ip_hdrlen(&skb)})) return SKB_DROP_REASON_IP_CSUM;
+  if (ip_hdrlen(&skb) == sizeof(iphdr) ? soc::checksum({skb.data, sizeof(iphdr)})
+                                       : soc::checksum({skb.data, ip_hdrlen(&skb)}))
+    return SKB_DROP_REASON_IP_CSUM;
   const unsigned length = be16_to_cpu(ip_hdr(&skb)->tot_len);
   if (length > skb.len) return SKB_DROP_REASON_PKT_TOO_SMALL;
   if (length < ip_hdrlen(&skb)) return SKB_DROP_REASON_IP_INHDR;
@@ -69,7 +71,7 @@ int receive(sk_buff* skb, net_device* /*dev*/, packet_type* /*type*/, net_device
 }
 
 // Options stay behind: none that is acted on here has to be in every fragment.
-void send_in_fragments(sk_buff* skb, const IpPath& path) {
+[[gnu::noinline]] void send_in_fragments(sk_buff* skb, const IpPath& path) {
   const iphdr whole = *ip_hdr(skb);
   skb_pull(skb, ip_hdrlen(skb));
   fragment(

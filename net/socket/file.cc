@@ -13,9 +13,10 @@ Socket& socket_of(const file* opened) { return *static_cast<Socket*>(opened->pri
 long timeout_of(const file* opened) { return opened->f_flags & O_NONBLOCK ? 0 : kForever; }
 
 ssize_t read_socket(file* opened, char __user* buffer, size_t size, loff_t* /*pos*/) {
-  std::vector<u8> bytes(std::min(size, kLongestTransfer));
-  const long count = socket_of(opened).receive(bytes, nullptr, timeout_of(opened));
-  return count > 0 && copy_to_user(buffer, bytes.data(), count) ? -EFAULT : count;
+  size = std::min(size, kLongestTransfer);
+  const auto bytes = std::make_unique_for_overwrite<u8[]>(size);
+  const long count = socket_of(opened).receive({bytes.get(), size}, nullptr, timeout_of(opened));
+  return count > 0 && copy_to_user(buffer, bytes.get(), count) ? -EFAULT : count;
 }
 
 ssize_t write_socket(file* opened, const char __user* buffer, size_t size, loff_t* /*pos*/) {

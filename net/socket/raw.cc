@@ -50,7 +50,7 @@ long RawSocket::send(soc::Bytes bytes, const Endpoint* to, long /*timeout*/) {
   if (!path) return -ENETUNREACH;
   sk_buff* skb = allocate_ip_packet(*path, bytes.size());
   if (!skb) return -ENOBUFS;
-  std::ranges::copy(bytes, static_cast<u8*>(skb_put(skb, bytes.size())));
+  soc::copy(bytes, skb_put(skb, bytes.size()));
   needs_checksum ? icmpv6_send(skb, *path) : ip_send(skb, *path, protocol_);
   return static_cast<long>(bytes.size());
 }

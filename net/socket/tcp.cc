@@ -112,7 +112,7 @@ long TcpSocket::receive(soc::MutableBytes into, Endpoint* from, long timeout) {
   const size_t count = std::min(into.size(), block_->readable().size());
   if (!count) return block_->peer_has_finished() ? 0 : -std::exchange(block_->error, 0);
   with_connection([=](TcpControlBlock& block) {
-    std::copy_n(block.readable().begin(), count, into.begin());
+    soc::copy(block.readable().first(count), into.data());
     block.consume(count);
   });
   return static_cast<long>(count);

@@ -56,7 +56,7 @@ void send_segment(const IpPath& path, const tcp::Segment& segment, size_t size) 
   if (!skb) return;
   skb_put(skb, segment.write_header(skb->data));
   if (!gathers) {
-    std::ranges::copy(payload, static_cast<u8*>(skb_put(skb, payload.size())));
+    soc::copy(payload, skb_put(skb, payload.size()));
   } else if (!attach_in_pages(*skb, payload)) {
     return kfree_skb_reason(skb, SKB_DROP_REASON_NOMEM);
   }

@@ -86,7 +86,7 @@ long UdpSocket::send(soc::Bytes bytes, const Endpoint* to, long /*timeout*/) {
   if (!skb) return -ENOBUFS;
   soc::store(skb_put(skb, sizeof(udphdr)),
              udphdr{cpu_to_be16(ends_.local.port), cpu_to_be16(to->port), cpu_to_be16(length)});
-  std::ranges::copy(bytes, static_cast<u8*>(skb_put(skb, bytes.size())));
+  soc::copy(bytes, skb_put(skb, bytes.size()));
   offload_checksum(*skb, *path, IPPROTO_UDP, offsetof(udphdr, check));
   ++snmp.udp.out_datagrams;
   ip_send(skb, *path, IPPROTO_UDP);

@@ -51,9 +51,13 @@ bool Stream::place(Sequence at, soc::Bytes bytes) {
 
   const size_t offset = head_ + (at - start_);
   total_memory -= buffer_.capacity();
-  buffer_.resize(std::max(buffer_.size(), offset + bytes.size()));
+  if (offset == buffer_.size()) {
+    buffer_.insert(buffer_.end(), bytes.data(), bytes.data() + bytes.size());
+  } else {
+    buffer_.resize(std::max(buffer_.size(), offset + bytes.size()));
+    soc::copy(bytes, &buffer_[offset]);
+  }
   total_memory += buffer_.capacity();
-  std::ranges::copy(bytes, &buffer_[offset]);
   if (at == end_) end_ = last;
   while (!ahead_.empty() && ahead_.ranges().front().start <= end_) {
     end_ = std::max(end_, ahead_.ranges().front().end);

@@ -36,7 +36,6 @@ class Ksz8081 : public Device, public EthernetPhy, EthernetPort {
 
   Wire& wire() override { return wire_; }
   void attach_mac(EthernetPort& mac) override { mac_ = &mac; }
-  unsigned megabits() const override { return megabits_; }
 
   void transmit(Bytes frame) override {
     if (loopback_ || isolate_) {
@@ -156,7 +155,6 @@ class Ksz8081 : public Device, public EthernetPhy, EthernetPort {
   Lane internal_lane_{clock()};
   Timer link_ready_{clock(), [this] { establish_link(); }};
   EthernetPort* mac_ = nullptr;
-  unsigned megabits_ = 100;
   uint32_t applied_settings_ = 0;
   bool link_was_lost_ = false;  // BMSR latches a loss until it is read.
 };

@@ -25,12 +25,13 @@ def output(*command: str | Path, folder: str | None = None) -> bytes:
 
 
 def compiler_command(entry: dict[str, Any]) -> list[str]:
-    """Without its input, its output and the precompiled header."""
+    """Without its input, its output, the precompiled header and the options that only GCC has."""
     command = shlex.join(entry["arguments"]) if "arguments" in entry else entry["command"]
     words = shlex.split(command)
     dropped = {n - back for n, word in enumerate(words) if word.endswith("cmake_pch.hxx") for back in (0, 1)}
     dropped |= {n + ahead for n, word in enumerate(words) if word == "-o" for ahead in (0, 1)}
-    return [word for n, word in enumerate(words) if n not in dropped and word != entry["file"]]
+    return [word for n, word in enumerate(words)
+            if n not in dropped and word != entry["file"] and not word.startswith("-mstringop")]
 
 
 def fingerprint(entry: dict[str, Any]) -> str:

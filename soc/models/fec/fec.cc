@@ -69,7 +69,11 @@ void Fec::bus_error() {
 void Fec::count_frame(Coalescer& coalescer) {
   const CoalescingRegister& settings = coalescer.settings;
   if (!settings.icen || ++coalescer.frames >= settings.icft.get()) return release(coalescer);
-  if (coalescer.timeout.armed()) return;
+  if (!coalescer.timeout.armed()) start_timeout(coalescer);
+}
+
+[[gnu::noinline]] void Fec::start_timeout(Coalescer& coalescer) {
+  const CoalescingRegister& settings = coalescer.settings;
   const uint32_t mii_hertz = phy_->megabits() * 250'000;
   coalescer.timeout.arm_in(time_of(settings.ictt.get() * kCoalescingPrescaler,
                                    settings.iccs ? ahb_.hertz() : mii_hertz));
@@ -79,16 +83,6 @@ void Fec::release(Coalescer& coalescer) {
   coalescer.frames = 0;
   coalescer.timeout.cancel();
   raise(coalescer.event);
-}
-
-Refusal Fec::interface_mismatch() const {
-  if (!r_.mii_mode || r_.rmii_mode.get() != board_uses_rmii_) {
-    return "MAC: RCR does not select the board's PHY interface";
-  }
-  if (board_uses_rmii_ && r_.rmii_10t.get() != (phy_->megabits() == 10)) {
-    return "MAC: speed differs from the PHY's";
-  }
-  return {};
 }
 
 }  // namespace drydock::soc::fec

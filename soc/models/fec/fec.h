@@ -44,10 +44,17 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
   }
   void update_interrupt() { irq_.set(r_.eir.value() & r_.eimr.value()); }
   void count_frame(Coalescer& coalescer);
+  void start_timeout(Coalescer& coalescer);
   void release(Coalescer& coalescer);
   void bus_error();
   // Why the MAC and the PHY cannot understand each other, if they cannot.
-  Refusal interface_mismatch() const;
+  Refusal interface_mismatch() const {
+    if (!r_.mii_mode || r_.rmii_mode.get() != board_uses_rmii_)
+      return "MAC: RCR does not select the board's PHY interface";
+    if (board_uses_rmii_ && r_.rmii_10t.get() != (phy_->megabits() == 10))
+      return "MAC: speed differs from the PHY's";
+    return {};
+  }
   uint64_t own_address() const { return uint64_t{r_.palr.value()} << 16 | r_.paddr2.get(); }
 
   // receive.cc
@@ -65,6 +72,7 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
   void activate_transmitter();
   void control_transmitter();
   void transmit_next();
+  void send_frame();
   bool gather_frame();
   MutableBytes finish_frame();
   void insert_checksums(MutableBytes frame) const;

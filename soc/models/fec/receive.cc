@@ -37,24 +37,29 @@ bool hash_matches(Bytes frame, const Register& upper, const Register& lower) {
 }
 
 // The bytes that go to memory: two of padding, the frame, and the FCS, each where it is asked for.
-class RxStream {
- public:
-  RxStream(Bytes shift, Bytes frame, Bytes fcs) : parts_{shift, frame, fcs} {}
+struct RxStream {
+  size_t padding;
+  Bytes frame;
+  Bytes fcs;
 
-  size_t left() const { return parts_[0].size() + parts_[1].size() + parts_[2].size(); }
-  [[nodiscard]] bool write(Dram& dram, PhysAddr to, size_t room) {
-    for (Bytes& part : parts_) {
-      const size_t size = std::min(room, part.size());
-      if (size && !dram.write(to, part.first(size))) return false;
+  size_t left() const { return padding + frame.size() + fcs.size(); }
+  // A buffer has room for at least the padding.
+  [[nodiscard]] bool write(Dram& dram, PhysAddr address, size_t room) {
+    room = std::min(room, left());
+    uint8_t* to = dram.begin_write(address, room);
+    if (!to) return false;
+    const uint8_t* end = to + room;
+    if (padding) store<uint16_t>(to, 0);
+    const auto move = [&to, end](Bytes& part) {
+      const size_t size = std::min<size_t>(end - to, part.size());
+      to = copy(part.first(size), to);
       part = part.subspan(size);
-      to = to + size;
-      room -= size;
-    }
+    };
+    to += std::exchange(padding, 0);
+    move(frame);
+    move(fcs);
     return true;
   }
-
- private:
-  std::array<Bytes, 3> parts_;
 };
 
 }  // namespace
@@ -74,7 +79,7 @@ void Fec::poll_rx_ring() {
   if (!(next.status & Descriptor::kOwnedByMac)) r_.rx_active.clear();
 }
 
-Refusal Fec::receive(Bytes frame) {
+[[gnu::flatten]] Refusal Fec::receive(Bytes frame) {
   if (!r_.etheren) return "MAC: not enabled";
   if (r_.sleep) return watch_for_magic_packet(frame);
   if (!ahb_.running()) return "MAC: clock is gated";
@@ -92,7 +97,7 @@ Refusal Fec::receive(Bytes frame) {
   return store(frame, status);
 }
 
-Refusal Fec::watch_for_magic_packet(Bytes frame) {
+[[gnu::noinline]] Refusal Fec::watch_for_magic_packet(Bytes frame) {
   std::array<uint8_t, (1 + 16) * kMacAddressSize> magic{};
   for (size_t at = 0; at < magic.size(); at += kMacAddressSize)
     store_be48(&magic[at], at ? own_address() : kBroadcastAddress);
@@ -101,7 +106,7 @@ Refusal Fec::watch_for_magic_packet(Bytes frame) {
   return "MAC: woken by this magic packet";
 }
 
-Refusal Fec::obey_pause(Bytes frame) {
+[[gnu::noinline]] Refusal Fec::obey_pause(Bytes frame) {
   if (load_be16(&frame[14]) != kPauseOpcode) return r_.cfen ? "MAC: control frame" : Refusal();
   counters_.count_pause_received();
   if (r_.fce) {
@@ -170,14 +175,14 @@ Refusal Fec::store(Bytes frame, RxStatus status) {
     frame = frame.first(std::min<size_t>(frame.size(), r_.trunc_fl.get()));
     keep_fcs = false;
   }
-  static constexpr std::array<uint8_t, kShiftBytes> kShift{};
+
   const auto fcs =
       std::bit_cast<std::array<uint8_t, kFcsSize>>(keep_fcs ? frame_check_sequence(frame) : 0);
-  RxStream stream(Bytes(kShift).first(r_.rx_shift16 ? kShiftBytes : 0), frame,
-                  Bytes(fcs).first(keep_fcs ? kFcsSize : 0));
+  RxStream stream{r_.rx_shift16 ? kShiftBytes : 0, frame,
+                  Bytes(fcs).first(keep_fcs ? kFcsSize : 0)};
   const size_t total = stream.left();
   const size_t room = r_.mrbr.value();
-  if (!room) return "MAC: MRBR is 0";
+  if (room < kShiftBytes) return "MAC: MRBR is 0";
 
   for (;;) {
     if (!r_.rx_active) {

@@ -60,18 +60,23 @@ class Ring {
   // Hands the current descriptor back to the driver and moves to the next.
   [[nodiscard]] bool close(const Descriptor& descriptor) {
     const uint32_t status = descriptor.status & ~Descriptor::kOwnedByMac;
-    bool written = set_words<1>(0, {status << 16 | descriptor.length});
-    if (enhanced()) {
-      written = written && set_words<4>(2, {descriptor.extended_status, descriptor.protocol_info,
-                                            descriptor.update_status, descriptor.timestamp});
-    }
+    uint8_t* to = dram_.begin_write(next_, stride());
+    if (!to) return false;
+    const std::array<uint32_t, 4> extension{descriptor.extended_status, descriptor.protocol_info,
+                                            descriptor.update_status, descriptor.timestamp};
+    store(to, in_order(status << 16 | descriptor.length));
+    if (enhanced()) store(to + kLegacySize, extension);
+    for (size_t i = 0; enhanced() && !registers_.dbswp && i < extension.size(); ++i)
+      store(to + kLegacySize + 4 * i, in_order(extension[i]));
     ++shape_.closed;
     next_ = status & Descriptor::kWrap ? PhysAddr(start_.value()) : next_ + stride();
-    return written;
+    return true;
   }
 
  private:
-  size_t stride() const { return enhanced() ? 32 : 8; }
+  static constexpr size_t kLegacySize = 8;
+
+  size_t stride() const { return enhanced() ? 32 : kLegacySize; }
 
   // Descriptors are big-endian until ECR.DBSWP is set.
   uint32_t in_order(uint32_t value) const {
@@ -79,11 +84,6 @@ class Ring {
   }
   uint32_t word(size_t index) const {
     return in_order(load<uint32_t>(Dram::uncached(next_ + 4 * index)));
-  }
-  template <size_t kCount>
-  bool set_words(size_t index, std::array<uint32_t, kCount> values) {
-    for (uint32_t& value : values) value = in_order(value);
-    return dram_.write(next_ + 4 * index, std::bit_cast<std::array<uint8_t, 4 * kCount>>(values));
   }
 
   Dram& dram_;

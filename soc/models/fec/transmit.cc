@@ -38,7 +38,10 @@ void Fec::control_transmitter() {
 }
 
 void Fec::transmit_next() {
-  if (!r_.tx_active || tx_on_wire_ || r_.gts || r_.rfc_pause || !ahb_.running()) return;
+  if (r_.tx_active && !tx_on_wire_ && !r_.gts && !r_.rfc_pause && ahb_.running()) send_frame();
+}
+
+[[gnu::flatten]] void Fec::send_frame() {
   if (!gather_frame()) return;
   const Bytes frame = finish_frame();
   tx_on_wire_ = true;

@@ -111,7 +111,8 @@ Adapted Adapter::adapt(const CapturedFrame& frame) {
   return adapted;
 }
 
-soc::Bytes Adapter::restore_wire_form(const CapturedFrame& frame, Adapted& adapted) {
+[[gnu::noinline]] soc::Bytes Adapter::restore_wire_form(const CapturedFrame& frame,
+                                                        Adapted& adapted) {
   size_t length = std::max<size_t>(frame.length, frame.bytes.size());
   if (frame.fcs_size && length >= frame.fcs_size) {
     length -= frame.fcs_size;

@@ -53,17 +53,19 @@ std::string Feed::damage() const {
 }
 
 bool Feed::read_captured(CapturedFrame& frame) {
-  while (reader_ && !reader_->next(frame)) {
-    damage_ = reader_->damage();
-    reader_.reset();
-    if (!damage_.empty() || !frames_read() || !--options_.loops) break;
-    try {
-      reader_.emplace(options_.path);
-    } catch (const InputError& error) {
-      damage_ = error.what();
-    }
-  }
+  while (reader_ && !reader_->next(frame)) start_next_loop();
   return reader_.has_value();
+}
+
+[[gnu::noinline]] void Feed::start_next_loop() {
+  damage_ = reader_->damage();
+  reader_.reset();
+  if (!damage_.empty() || !frames_read() || !--options_.loops) return;
+  try {
+    reader_.emplace(options_.path);
+  } catch (const InputError& error) {
+    damage_ = error.what();
+  }
 }
 
 bool Feed::read() {
@@ -93,7 +95,7 @@ bool Feed::hold_another() {
   return true;
 }
 
-bool Feed::next(InputFrame& frame) {
+[[gnu::flatten]] bool Feed::next(InputFrame& frame) {
   if (held_.empty()) [[likely]] {
     if (!read()) return false;
     frame = last_;

@@ -47,6 +47,7 @@ class Feed {
   };
   bool read();
   bool read_captured(CapturedFrame& frame);
+  void start_next_loop();
   bool hold_another();
 
   FeedOptions options_;

@@ -1,11 +1,8 @@
 // What a reader of one file format gives.
 #pragma once
 
-#include <cstdio>
-#include <memory>
-
-#include "soc/bytes.h"
 #include "soc/clock.h"
+#include "tools/drydock/capture/input.h"
 
 namespace drydock {
 
@@ -42,9 +39,7 @@ class CaptureFormat {
   virtual bool next(CapturedFrame& frame) = 0;
 };
 
-using Stream = std::unique_ptr<FILE, int (*)(FILE*)>;
-
-std::unique_ptr<CaptureFormat> open_pcap(Stream stream);
-std::unique_ptr<CaptureFormat> open_pcapng(Stream stream);
+std::unique_ptr<CaptureFormat> open_pcap(Input input);
+std::unique_ptr<CaptureFormat> open_pcapng(Input input);
 
 }  // namespace drydock

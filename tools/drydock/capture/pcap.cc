@@ -1,7 +1,7 @@
-// Classic captures, which libpcap reads.
-#include <pcap/pcap.h>
+// Reads classic captures.
+#include "tools/drydock/capture/pcap.h"
 
-#include <array>
+#include <fmt/core.h>
 
 #include "soc/error.h"
 #include "tools/drydock/capture/format.h"
@@ -9,46 +9,69 @@
 namespace drydock {
 namespace {
 
+using namespace pcap_file;
+
+// Header::link also says, above the type, how many 16-bit words of FCS end each frame.
+constexpr uint32_t kHasFcsLength = 1 << 26;
+constexpr unsigned kFcsLengthShift = 28;
+// What Linux called raw IP before link types were the same everywhere.
+constexpr LinkType kOldRawIp{12};
+
+bool is_magic(uint32_t word) {
+  return word == kMicroseconds || word == kNanoseconds || word == kLongRecords;
+}
+
 class Pcap : public CaptureFormat {
  public:
-  explicit Pcap(pcap_t* pcap) : pcap_(pcap, pcap_close) {
-    const int link = pcap_datalink(pcap);
-    link_ = link == DLT_RAW ? LinkType::kRawIp : static_cast<LinkType>(link);
-    const int extension = pcap_datalink_ext(pcap);
-    if (LT_FCS_LENGTH_PRESENT(extension)) fcs_size_ = 2 * LT_FCS_LENGTH(extension);
+  explicit Pcap(Input input) : input_(std::move(input)) {
+    swapped_ = !is_magic(soc::load<uint32_t>(input_.peek(sizeof(Magic)).data()));
+    const uint32_t magic = in_order(soc::load<uint32_t>(input_.peek(sizeof(Magic)).data()));
+    if (!is_magic(magic)) throw InputError("unknown file format");
+    const auto header = soc::load<Header>(input_.take(sizeof(Header)).data());
+    const uint16_t major =
+        swapped_ ? __builtin_bswap16(header.major_version) : header.major_version;
+    if (major != kMajorVersion)
+      throw InputError(fmt::format("pcap version {} is not known", major));
+
+    record_size_ = sizeof(Record) + (magic == kLongRecords ? 8 : 0);
+    tick_ = soc::Time(magic == kNanoseconds ? 1 : 1000);
+    const uint32_t link = in_order(header.link);
+    link_ = static_cast<LinkType>(link & UINT16_MAX);
+    if (link_ == kOldRawIp) link_ = LinkType::kRawIp;
+    if (link & kHasFcsLength) fcs_size_ = 2 * (link >> kFcsLengthShift);
   }
 
   bool next(CapturedFrame& frame) override {
-    pcap_pkthdr* header = nullptr;
-    const uint8_t* bytes = nullptr;
-    const int result = pcap_next_ex(pcap_.get(), &header, &bytes);
-    if (result == PCAP_ERROR) throw InputError(pcap_geterr(pcap_.get()));
-    if (result != 1) return false;
-    // libpcap gives times after 2038 as negative. The field is unsigned.
-    frame = {std::chrono::seconds(static_cast<uint32_t>(header->ts.tv_sec)) +
-                 soc::Time(static_cast<uint32_t>(header->ts.tv_usec)),
-             {bytes, header->caplen},
-             header->len,
-             link_,
-             fcs_size_};
+    if (input_.at_end()) return false;
+    const auto record = soc::load<Record>(input_.take(record_size_).data());
+    const uint32_t size = in_order(record.size);
+    if (size > kLongestCapturedFrame) [[unlikely]]
+      refuse(size);
+    frame = {std::chrono::seconds(in_order(record.seconds)) + in_order(record.fraction) * tick_,
+             input_.take(size), in_order(record.original_size), link_, fcs_size_};
     return true;
   }
 
  private:
-  std::unique_ptr<pcap_t, void (*)(pcap_t*)> pcap_;
+  uint32_t in_order(uint32_t word) const { return swapped_ ? __builtin_bswap32(word) : word; }
+
+  [[noreturn, gnu::noinline]] static void refuse(uint32_t size) {
+    throw InputError(
+        fmt::format("a frame's length is {}; the limit is {}", size, kLongestCapturedFrame));
+  }
+
+  Input input_;
+  bool swapped_;
+  size_t record_size_;
+  soc::Time tick_;
   LinkType link_;
   uint8_t fcs_size_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<CaptureFormat> open_pcap(Stream stream) {
-  std::array<char, PCAP_ERRBUF_SIZE> why{};
-  pcap_t* pcap = pcap_fopen_offline_with_tstamp_precision(stream.get(), PCAP_TSTAMP_PRECISION_NANO,
-                                                          why.data());
-  if (!pcap) throw InputError(why.data());
-  std::ignore = stream.release();  // libpcap closes it.
-  return std::make_unique<Pcap>(pcap);
+std::unique_ptr<CaptureFormat> open_pcap(Input input) {
+  return std::make_unique<Pcap>(std::move(input));
 }
 
 }  // namespace drydock

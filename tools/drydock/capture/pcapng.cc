@@ -29,22 +29,26 @@ struct Interface {
   uint8_t fcs_size = 0;
 
   soc::Time time_of(uint64_t ticks) const {
-    const __int128 time = __int128{ticks} * std::nano::den / ticks_per_second +
-                          __int128{offset_seconds} * std::nano::den;
+    // A 128-bit division is slow, and the usual resolutions need none.
+    const __int128 time =
+        __int128{offset_seconds} * std::nano::den +
+        (std::nano::den % ticks_per_second ? __int128{ticks} * std::nano::den / ticks_per_second
+                                           : __int128{ticks} * (std::nano::den / ticks_per_second));
     return soc::Time(std::clamp<__int128>(time, 0, kLatestSecond * std::nano::den));
   }
 };
 
 class Pcapng : public CaptureFormat {
  public:
-  explicit Pcapng(Stream stream) : stream_(std::move(stream)) {
-    if (read_block() != kSectionHeader) throw InputError("unknown file format");
+  explicit Pcapng(Input input) : input_(std::move(input)) {
+    if (soc::load<uint32_t>(input_.peek(kFraming).data()) != kSectionHeader)
+      throw InputError("unknown file format");
+    read_block();
     start_section();
   }
 
   bool next(CapturedFrame& frame) override {
-    while (std::ungetc(getc_unlocked(stream_.get()), stream_.get()) != EOF ||
-           std::ferror(stream_.get())) {
+    while (!input_.at_end()) {
       switch (const uint32_t type = read_block()) {
         case kSectionHeader: start_section(); break;
         case kInterfaceDescription: add_interface(); break;
@@ -60,11 +64,6 @@ class Pcapng : public CaptureFormat {
   }
 
  private:
-  void read(void* to, size_t size) {
-    if (fread_unlocked(to, 1, size, stream_.get()) != size)
-      throw InputError("truncated file; it ends in the middle of a block");
-  }
-
   template <class T>
   T decode(const uint8_t* from) const {
     std::array<uint8_t, sizeof(T)> bytes{};
@@ -84,26 +83,21 @@ class Pcapng : public CaptureFormat {
   }
 
   uint32_t read_block() {
-    std::array<uint8_t, kFraming> start{};
-    read(start.data(), start.size());
+    const soc::Bytes start = input_.peek(kFraming);
     const auto type = decode<uint32_t>(start.data());
     if (type == kSectionHeader) {
       swapped_ = soc::load<uint32_t>(&start[8]) != kByteOrderMagic;
       if (decode<uint32_t>(&start[8]) != kByteOrderMagic) throw InputError("unknown byte order");
-    } else if (buffer_.empty()) {
-      return type;
     }
     const auto size = decode<uint32_t>(&start[4]);
     if (size < kFraming || size % 4 || size > kLongestBlock) {
       throw InputError(fmt::format("a block's length is {}; it must be a multiple of 4 up to {}",
                                    size, kLongestBlock));
     }
-    if (buffer_.size() < size) buffer_.resize(size);
-    std::ranges::copy(start, buffer_.begin());
-    read(buffer_.data() + kFraming, size - kFraming);
-    if (decode<uint32_t>(&buffer_[size - 4]) != size)
+    const soc::Bytes block = input_.take(size);
+    if (decode<uint32_t>(&block[size - 4]) != size)
       throw InputError("a block's two lengths differ");
-    body_ = soc::Bytes(buffer_).subspan(8, size - kFraming);
+    body_ = block.subspan(8, size - kFraming);
     return type;
   }
 
@@ -172,8 +166,7 @@ class Pcapng : public CaptureFormat {
     return frame;
   }
 
-  Stream stream_;
-  std::vector<uint8_t> buffer_;
+  Input input_;
   soc::Bytes body_;
   bool swapped_ = false;
   std::vector<Interface> interfaces_;
@@ -182,8 +175,8 @@ class Pcapng : public CaptureFormat {
 
 }  // namespace
 
-std::unique_ptr<CaptureFormat> open_pcapng(Stream stream) {
-  return std::make_unique<Pcapng>(std::move(stream));
+std::unique_ptr<CaptureFormat> open_pcapng(Input input) {
+  return std::make_unique<Pcapng>(std::move(input));
 }
 
 }  // namespace drydock

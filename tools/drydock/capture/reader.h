@@ -1,8 +1,8 @@
 // Reads a capture: pcap or pcapng, gzipped or not, whatever its name.
 #pragma once
 
+#include "soc/error.h"
 #include "tools/drydock/capture/format.h"
-#include "tools/drydock/host/files.h"
 
 namespace drydock {
 
@@ -12,14 +12,26 @@ class CaptureReader {
   explicit CaptureReader(fs::path path);
 
   // The frame stays valid until the next call. False at the end, or where the file is damaged.
-  bool next(CapturedFrame& frame);
+  bool next(CapturedFrame& frame) {
+    try {
+      if (format_ && format_->next(frame)) [[likely]] {
+        ++frames_read_;
+        return true;
+      }
+    } catch (const InputError& error) {
+      give_up(error.what());
+    }
+    format_.reset();
+    return false;
+  }
 
   // Why the file ended early, or "".
   const std::string& damage() const { return damage_; }
 
  private:
+  void give_up(std::string_view why);
+
   fs::path path_;
-  std::vector<char> buffer_;
   std::unique_ptr<CaptureFormat> format_;  // Null after the end.
   uint64_t frames_read_ = 0;
   std::string damage_;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <stdio_ext.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,7 +16,6 @@ namespace drydock {
 namespace {
 
 constexpr size_t kLargestFile = 64 << 20;
-constexpr size_t kBufferSize = 64 << 10;
 constexpr int kMostLinks = 40;
 
 // Follows symbolic links to the file that they name, whether or not it exists yet.
@@ -110,7 +108,7 @@ bool OutputFile::is_standard_output(const fs::path& path) {
                          named.st_ino == standard.st_ino);
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)), buffer_(kBufferSize) {
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   struct stat existing{};
   const bool exists = stat(path_.c_str(), &existing) == 0;
   int fd = -1;
@@ -126,8 +124,6 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), buffer_(kBufferS
   }
   if (fd < 0) throw_file_error(path_);
   stream_ = fdopen(fd, "wb");
-  setvbuf(stream_, buffer_.data(), _IOFBF, buffer_.size());
-  __fsetlocking(stream_, FSETLOCKING_BYCALLER);
 }
 
 OutputFile::~OutputFile() {

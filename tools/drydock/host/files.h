@@ -35,7 +35,6 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  FILE* stream() const { return stream_; }
   void write(std::string_view bytes) const {
     fwrite_unlocked(bytes.data(), 1, bytes.size(), stream_);
   }
@@ -49,7 +48,7 @@ class OutputFile {
   fs::path path_;
   fs::path target_;
   std::string temporary_;
-  std::vector<char> buffer_;
+
   FILE* stream_ = nullptr;
   int error_ = 0;
 };

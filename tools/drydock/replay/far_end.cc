@@ -105,7 +105,7 @@ void FarEnd::record_input(soc::Bytes frame, uint64_t number) {
   if (annotates_) outputs_.transcript->add_input(timeline_.capture_time(now()), frame, number);
 }
 
-void FarEnd::skip(std::string_view fate) {
+[[gnu::noinline]] void FarEnd::skip(std::string_view fate) {
   // The recorded host's frames would pass for the board's, and spoil the picture of each flow.
   if (fate != kOwnFrame) record_input(frame_.bytes, frame_.number);
   ledger_.lost(frame_.number, fate);
@@ -124,7 +124,7 @@ FarEnd::Step FarEnd::examine() {
   return Step::kSend;
 }
 
-FarEnd::Step FarEnd::examine_closely() {
+[[gnu::noinline]] FarEnd::Step FarEnd::examine_closely() {
   copy_.assign(frame_.bytes.begin(), frame_.bytes.end());
   // A capture that was taken on the sender has its frames before the MAC padded them.
   pad(copy_);
@@ -159,7 +159,7 @@ bool FarEnd::load_next() {
   return false;
 }
 
-void FarEnd::send_next() {
+[[gnu::flatten]] void FarEnd::send_next() {
   if (sending_ != Sending::kNothing) return;
   if (!own_frames_.empty()) [[unlikely]] {
     sending_ = Sending::kOwn;
@@ -206,12 +206,14 @@ void FarEnd::sent(soc::Refusal refusal) {
   send_next();
 }
 
+[[gnu::noinline]] void FarEnd::turn_to_host(const IpAddress& address) {
+  if (newer_hosts_.size() == kHostsInGeneration) older_hosts_ = std::exchange(newer_hosts_, {});
+  last_host_ = &*newer_hosts_.try_emplace(address).first;
+}
+
 void FarEnd::learn(const IpAddress& address, const MacAddress& mac) {
   if (mac[0] & 1) return;
-  if (!last_host_ || last_host_->first != address) {
-    if (newer_hosts_.size() == kHostsInGeneration) older_hosts_ = std::exchange(newer_hosts_, {});
-    last_host_ = &*newer_hosts_.try_emplace(address).first;
-  }
+  if (!last_host_ || last_host_->first != address) turn_to_host(address);
   last_host_->second = mac;
 }
 
@@ -222,7 +224,11 @@ soc::Refusal FarEnd::receive(soc::Bytes frame) {
   if (outputs_.wire && !outputs_.wire->write(time, frame, Direction::kOut)) playing_ = false;
   if (frame.size() < soc::kEthernetHeaderSize) return {};
   if (outputs_.comparison) outputs_.comparison->add(Comparison::kBoard, Packet(frame));
-  if (is_untagged_ipv4_icmp(frame)) return {};
+  if (!is_untagged_ipv4_icmp(frame)) answer(frame);
+  return {};
+}
+
+[[gnu::noinline]] void FarEnd::answer(soc::Bytes frame) {
   if (const std::optional<IpAddress> wanted = address_asked_for(frame)) {
     const Hosts& hosts = newer_hosts_.contains(*wanted) ? newer_hosts_ : older_hosts_;
     if (hosts.contains(*wanted) && !board_.has(*wanted))
@@ -230,7 +236,6 @@ soc::Refusal FarEnd::receive(soc::Bytes frame) {
   } else if (const Packet packet(frame); packet.is(soc::IpProtocol::kTcp)) {
     conversations_.observe(packet);
   }
-  return {};
 }
 
 }  // namespace drydock

@@ -50,6 +50,8 @@ class FarEnd : soc::EthernetPort {
   void converse();
   void skip(std::string_view fate);
   void record_input(soc::Bytes frame, uint64_t number);
+  void answer(soc::Bytes frame);
+  void turn_to_host(const IpAddress& address);
   void learn(const IpAddress& address, const MacAddress& mac);
 
   Feed& feed_;

@@ -26,16 +26,19 @@ uint64_t fingerprint(soc::Bytes payload) {
 }
 
 // The driver may or may not have taken a VLAN tag out, so all are skipped.
-uint64_t fingerprint(const sk_buff& skb) {
-  if (!eth_type_vlan(skb.protocol) && !skb_is_nonlinear(&skb)) [[likely]]
-    return fingerprint({skb.data, skb.len});
+[[gnu::noinline]] uint64_t fingerprint_after_tags(const sk_buff& skb) {
   std::vector<uint8_t> frame(ETH_HLEN + skb.len);
   soc::store(&frame[ETH_HLEN - ETH_TLEN], skb.protocol);
   skb_copy_bits(&skb, 0, frame.data() + ETH_HLEN, static_cast<int>(skb.len));
   return fingerprint(soc::Bytes(frame).subspan(soc::find_payload(frame).offset));
 }
 
-std::string_view fate_for(skb_drop_reason reason) {
+uint64_t fingerprint(const sk_buff& skb) {
+  return eth_type_vlan(skb.protocol) || skb_is_nonlinear(&skb) ? fingerprint_after_tags(skb)
+                                                               : fingerprint({skb.data, skb.len});
+}
+
+[[gnu::noinline]] std::string_view fate_for(skb_drop_reason reason) {
   static std::array<std::string, SKB_DROP_REASON_MAX> fates;
   if (reason == SKB_CONSUMED) return kDelivered;
   std::string& fate = fates[reason < SKB_DROP_REASON_MAX ? reason : SKB_DROP_REASON_NOT_SPECIFIED];
@@ -48,7 +51,7 @@ constexpr uint64_t kIds = U32_MAX;
 
 }  // namespace
 
-void Ledger::lost(uint64_t number, std::string_view fate) {
+[[gnu::noinline]] void Ledger::lost(uint64_t number, std::string_view fate) {
   if (const auto split = splits_.find(number); split != splits_.end()) {
     if (split->second.fate.empty() || split->second.fate == kDelivered) split->second.fate = fate;
     if (--split->second.left) return;
@@ -65,7 +68,7 @@ void Ledger::give_up_on(Entry& entry) {
   lost(entry.number, kDroppedByDriver);
 }
 
-void Ledger::taken(uint64_t number, soc::Bytes frame) {
+[[gnu::flatten]] void Ledger::taken(uint64_t number, soc::Bytes frame) {
   Entry& entry = window_[next_++ % kWindow];
   give_up_on(entry);
   entry = {fingerprint(frame.subspan(soc::find_payload(frame).offset)), number, true};
@@ -73,7 +76,7 @@ void Ledger::taken(uint64_t number, soc::Bytes frame) {
   latest_number_ = std::max(latest_number_, number);
 }
 
-u32 Ledger::received(const sk_buff& skb) {
+[[gnu::flatten]] u32 Ledger::received(const sk_buff& skb) {
   if (skb.dev->flags & IFF_LOOPBACK) return 0;
   const uint64_t wanted = fingerprint(skb);
   // Nearly always it is the first that is tried.

@@ -14,17 +14,17 @@ constexpr size_t kRecordOverhead = 128;
 
 bool Transcript::add_output(soc::Time time, soc::Bytes frame) {
   if (held_.empty()) return is_good_ = writer_.write(time, frame, Direction::kOut);
-  hold({time, {frame.begin(), frame.end()}, Direction::kOut});
+  hold(time, frame, Direction::kOut, 0);
   return is_good_;
 }
 
 void Transcript::add_input(soc::Time time, soc::Bytes frame, uint64_t number) {
-  hold({time, {frame.begin(), frame.end()}, Direction::kIn, number});
+  hold(time, frame, Direction::kIn, number);
 }
 
-void Transcript::hold(Record record) {
-  held_bytes_ += record.frame.size() + kRecordOverhead;
-  held_.push_back(std::move(record));
+void Transcript::hold(soc::Time time, soc::Bytes frame, Direction direction, uint64_t number) {
+  held_bytes_ += frame.size() + kRecordOverhead;
+  held_.push_back({time, {frame.data(), frame.data() + frame.size()}, direction, number});
   flush(kMostBytesHeld);
 }
 

@@ -29,7 +29,7 @@ class Transcript {
     uint64_t number;
     std::string_view fate;
   };
-  void hold(Record record);
+  void hold(soc::Time time, soc::Bytes frame, Direction direction, uint64_t number);
   void flush(size_t most_bytes);
 
   CaptureWriter writer_;

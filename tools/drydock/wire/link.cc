@@ -8,6 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kLongestQueue = 1000;
+constexpr size_t kMostSpares = 64;
 constexpr size_t kMostDelayed = 10'000;
 // A few full frames overtake one that is held back for this long.
 constexpr soc::Time kReorderingDelay = 500us;
@@ -49,6 +50,16 @@ void Link::impair(Direction direction, Frame frame) {
   put(std::move(frame));
 }
 
+Frame Link::begin_frame(soc::Bytes start) {
+  Frame frame;
+  if (!spares_.empty()) {
+    frame = std::move(spares_.back());
+    spares_.pop_back();
+  }
+  frame.assign(start.data(), start.data() + start.size());
+  return frame;
+}
+
 void Link::release_due() {
   auto [direction, frame] = std::move(delayed_.extract(delayed_.begin()).mapped());
   if (!delayed_.empty()) release_.arm_at(delayed_.begin()->first);
@@ -65,14 +76,19 @@ void Link::pass(Direction direction, Frame frame) {
 
 void Link::sent(soc::Refusal /*refusal*/) {
   if (recording_) recording_->write(clock_.now(), to_board_.front(), Direction::kIn);
+  if (spares_.size() < kMostSpares) spares_.push_back(std::move(to_board_.front()));
   to_board_.pop_front();
   if (!to_board_.empty()) wire_.send(soc::Wire::kFar, to_board_.front());
 }
 
 soc::Refusal Link::receive(soc::Bytes frame) {
   if (recording_) recording_->write(clock_.now(), frame, Direction::kOut);
-  if (frame.size() >= soc::kEthernetHeaderSize)
+  if (frame.size() < soc::kEthernetHeaderSize) return {};
+  if (impairments_ == Impairments()) {
+    on_frame(frame);
+  } else {
     impair(Direction::kOut, {frame.begin(), frame.end()});
+  }
   return {};
 }
 

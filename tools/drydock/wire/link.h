@@ -19,6 +19,8 @@ struct Impairments {
   double duplicate = 0;
   double corrupt = 0;
   soc::Time delay{};
+
+  bool operator==(const Impairments&) const = default;
 };
 
 class Link : soc::EthernetPort {
@@ -30,6 +32,8 @@ class Link : soc::EthernetPort {
   Link& operator=(const Link&) = delete;
   ~Link() override { wire_.plug(soc::Wire::kFar, nullptr); }
 
+  // A frame that starts with these bytes, in the memory of one that has been sent.
+  Frame begin_frame(soc::Bytes start);
   void send(Frame frame) { impair(Direction::kIn, std::move(frame)); }
   size_t backlog() const { return to_board_.size(); }
   soc::Clock& clock() const { return clock_; }
@@ -50,6 +54,7 @@ class Link : soc::EthernetPort {
   std::mt19937_64 random_;
   CaptureWriter* recording_;
   std::deque<Frame> to_board_;
+  std::vector<Frame> spares_;
   std::multimap<soc::Time, std::pair<Direction, Frame>> delayed_;
   soc::Timer release_;
 };

@@ -13,7 +13,7 @@ constexpr uint8_t kDontFragment = 0x40;
 constexpr size_t kIpv6HeaderSize = 40;
 
 void append(Frame& frame, soc::Bytes bytes) {
-  frame.insert(frame.end(), bytes.begin(), bytes.end());
+  frame.insert(frame.end(), bytes.data(), bytes.data() + bytes.size());
 }
 
 }  // namespace

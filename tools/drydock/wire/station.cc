@@ -67,7 +67,7 @@ class Station::Service : public tcp::Connection {
 
  private:
   void transmit(tcp::Segment& segment, size_t /*size*/, bool /*is_repeat*/) override {
-    link_.send(build_segment(link_header_, flow_, segment));
+    link_.send(build_segment(link_.begin_frame(link_header_), flow_, segment));
   }
 
   Link& link_;
