@@ -28,6 +28,10 @@ class Board {
   // The CPU's interrupt input, which the interrupt controller drives.
   IrqLine& cpu_irq() { return cpu_irq_; }
 
+  // A model has pulled the reset line. Whoever runs the board says what becomes of it.
+  void reset(const std::string& why) const { on_reset(why); }
+  std::function<void(const std::string& why)> on_reset = [](const std::string&) {};
+
   const void* tree() const { return blob_.data(); }
   Node root() { return {*this, 0}; }
   // Takes a full path or an alias.

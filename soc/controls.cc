@@ -16,6 +16,11 @@ Value::Value(Device* device, std::string name, int64_t initial, std::function<vo
   values.push_back(this);
 }
 
+Value::Value(Device* device, std::string name, std::function<int64_t()> measure)
+    : Value(device, std::move(name)) {
+  measure_ = std::move(measure);
+}
+
 Value::~Value() { std::erase(values, this); }
 
 void Value::set(int64_t value) {

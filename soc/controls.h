@@ -10,11 +10,14 @@ class Value {
  public:
   Value(Device* device, std::string name, int64_t initial = 0,
         std::function<void()> on_change = {});
+  // One that the model works out when it is asked, and that cannot be set.
+  Value(Device* device, std::string name, std::function<int64_t()> measure);
   Value(const Value&) = delete;
   Value& operator=(const Value&) = delete;
   ~Value();
 
-  int64_t get() const { return value_; }
+  int64_t get() const { return measure_ ? measure_() : value_; }
+  bool is_read_only() const { return static_cast<bool>(measure_); }
   void set(int64_t value);
 
   const Device& device() const { return *device_; }
@@ -26,6 +29,7 @@ class Value {
   std::string name_;
   int64_t value_;
   std::function<void()> on_change_;
+  std::function<int64_t()> measure_;
 };
 
 // Something that can go wrong in the hardware. A sweep makes it go wrong at each place where the

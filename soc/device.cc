@@ -95,15 +95,29 @@ void Device::reset_registers() {
   }
 }
 
-IrqLine Device::interrupt(size_t index) const {
-  const std::vector<Node::Reference> lines = node_.interrupts();
+IrqLine Device::interrupt_of(const Node& node, size_t index) {
+  const std::vector<Node::Reference> lines = node.interrupts();
   if (index >= lines.size()) return {};
   try {
-    return node_.board()
-        .peer<InterruptController>(node_, lines[index].provider, "an interrupt controller")
+    return node.board()
+        .peer<InterruptController>(node, lines[index].provider, "an interrupt controller")
         .input(lines[index].arguments);
   } catch (const std::out_of_range&) {
-    node_.reject(fmt::format("interrupt {} is out of range", index));
+    node.reject(fmt::format("interrupt {} is out of range", index));
+  }
+}
+
+IrqLine Device::dma_request(std::string_view name) const {
+  const std::vector<std::string_view> names = node_.strings("dma-names");
+  const std::vector<Node::Reference> lines = node_.references("dmas", "#dma-cells");
+  const size_t index = std::ranges::find(names, name) - names.begin();
+  if (index >= std::min(names.size(), lines.size()) || !lines[index].provider.enabled()) return {};
+  try {
+    return node_.board()
+        .peer<DmaController>(node_, lines[index].provider, "a DMA controller")
+        .request_input(lines[index].arguments);
+  } catch (const std::out_of_range&) {
+    node_.reject(fmt::format("DMA request '{}' is out of range", name));
   }
 }
 

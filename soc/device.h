@@ -86,7 +86,10 @@ class Device {
   // A timer for a member: `Timer done_ = timer([this] { finish(); });`
   Timer timer(std::function<void()> action) const;
   // The node's interrupt with this index; unconnected if the node lists fewer.
-  IrqLine interrupt(size_t index) const;
+  IrqLine interrupt(size_t index) const { return interrupt_of(node_, index); }
+  static IrqLine interrupt_of(const Node& node, size_t index);
+  // The node's request line with this name in `dma-names`; unconnected if it has none.
+  IrqLine dma_request(std::string_view name) const;
   // The node's clock with this name in `clock-names`, or with no name its first.
   ClockSignal& clock_input(std::string_view name = {}) const;
   // Makes every register access fault while `signal` is stopped.

@@ -7,4 +7,6 @@
 #include "soc/device.h"
 #include "soc/ethernet.h"
 #include "soc/fifo.h"
+#include "soc/gpio.h"
 #include "soc/i2c.h"
+#include "soc/spi.h"

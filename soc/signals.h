@@ -8,7 +8,7 @@
 
 namespace drydock::soc {
 
-// A device's interrupt output.
+// A device's interrupt output, or its request for DMA.
 class IrqLine {
  public:
   IrqLine() = default;  // Connected to nothing.
@@ -31,6 +31,14 @@ class InterruptController {
   virtual ~InterruptController() = default;
   // The input that one entry of `interrupts` names. Throws std::out_of_range if there is none.
   virtual IrqLine input(std::span<const uint32_t> specifier) = 0;
+};
+
+// What the model of a node with `#dma-cells` implements.
+class DmaController {
+ public:
+  virtual ~DmaController() = default;
+  // The request input that one entry of `dmas` names. Throws std::out_of_range if there is none.
+  virtual IrqLine request_input(std::span<const uint32_t> specifier) = 0;
 };
 
 class ClockSignal {

@@ -106,6 +106,11 @@ int kstrtoint_from_user(const char* from, size_t size, unsigned base, int* resul
                          [=](const char* text) { return kstrtoint(text, base, result); });
 }
 
+int kstrtoll_from_user(const char* from, size_t size, unsigned base, long long* result) {
+  return parse_user_text(from, size,
+                         [=](const char* text) { return kstrtoll(text, base, result); });
+}
+
 int kstrtouint_from_user(const char* from, size_t size, unsigned base, unsigned* result) {
   return parse_user_text(from, size,
                          [=](const char* text) { return kstrtouint(text, base, result); });

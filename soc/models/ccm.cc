@@ -17,6 +17,7 @@ constexpr uint32_t kAhb = 132 * kMegahertz;
 constexpr uint32_t kIpg = 66 * kMegahertz;
 constexpr uint32_t kPerclk = 24 * kMegahertz;
 constexpr uint32_t kUart = 80 * kMegahertz;
+constexpr uint32_t kEcspi = 60 * kMegahertz;
 constexpr uint32_t kGateRegisters = 7;
 constexpr int kUngated = -1;
 
@@ -37,12 +38,22 @@ constexpr std::array kOutputs{
     Output{IMX6UL_CLK_ENET1_REF_SEL, 50 * kMegahertz},
     Output{IMX6UL_CLK_ENET2_REF_SEL, 50 * kMegahertz},
     Output{IMX6UL_CLK_ENET_PTP, 25 * kMegahertz},
+    Output{IMX6UL_CLK_GPIO2, kIpg, 0, 15},
+    Output{IMX6UL_CLK_ECSPI1, kEcspi, 1, 0},
+    Output{IMX6UL_CLK_ECSPI2, kEcspi, 1, 1},
     Output{IMX6UL_CLK_GPT1_BUS, kPerclk, 1, 10},
     Output{IMX6UL_CLK_GPT1_SERIAL, kPerclk, 1, 11},
+    Output{IMX6UL_CLK_GPIO1, kIpg, 1, 13},
+    Output{IMX6UL_CLK_GPIO5, kIpg, 1, 15},
     Output{IMX6UL_CLK_I2C1, kPerclk, 2, 3},
     Output{IMX6UL_CLK_I2C2, kPerclk, 2, 4},
+    Output{IMX6UL_CLK_GPIO3, kIpg, 2, 13},
     Output{IMX6UL_CLK_ENET, kIpg, 3, 2},
     Output{IMX6UL_CLK_ENET_AHB, kAhb, 3, 2},
+    Output{IMX6UL_CLK_GPIO4, kIpg, 3, 6},
+    Output{IMX6UL_CLK_WDOG1, kIpg, 3, 8},
+    Output{IMX6UL_CLK_PWM1, kPerclk, 4, 8},
+    Output{IMX6UL_CLK_SDMA, kAhb, 5, 3},
     Output{IMX6UL_CLK_UART1_IPG, kIpg, 5, 12},
     Output{IMX6UL_CLK_UART1_SERIAL, kUart, 5, 12},
     Output{IMX6UL_CLK_USDHC1, 198 * kMegahertz, 6, 1},

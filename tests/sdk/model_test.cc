@@ -109,7 +109,9 @@ TEST(I2c, MovesBytesWordsAndBlocksAtTheSpeedOfTheBus) {
     EXPECT_EQ(i2c_smbus_read_byte_data(&chip, 0), 0x5a);
     EXPECT_GE(now() - start, 4 * 9 * 10us);
     EXPECT_EQ(i2c_smbus_write_byte_data(&chip, 1, 0xff), 0);
-    soc::Value::all().at(0)->set(-1000);
+    for (soc::Value* value : soc::Value::all()) {
+      if (value->device().node().name() == "widget@48") value->set(-1000);
+    }
     EXPECT_EQ(i2c_smbus_read_word_swapped(&chip, 2), 0xfff0);
     EXPECT_EQ(i2c_smbus_read_word_data(&chip, 2), 0xf0ff);
     std::array<u8, 4> all{};

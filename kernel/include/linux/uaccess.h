@@ -23,6 +23,7 @@ void *memdup_user(const void __user *from, size_t size);
 void *memdup_user_nul(const void __user *from, size_t size);
 
 int kstrtoint_from_user(const char __user *from, size_t size, unsigned int base, int *result);
+int kstrtoll_from_user(const char __user *from, size_t size, unsigned int base, long long *result);
 int kstrtouint_from_user(const char __user *from, size_t size, unsigned int base,
 			 unsigned int *result);
 int kstrtoul_from_user(const char __user *from, size_t size, unsigned int base,

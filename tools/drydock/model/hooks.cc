@@ -2,13 +2,16 @@
 
 #include "kernel/core/events.h"
 #include "kernel/core/machine.h"
+#include "soc/board.h"
 #include "soc/controls.h"
 #include "soc/error.h"
+#include "tools/drydock/status.h"
 
 namespace drydock {
 namespace {
 
 std::string failure;
+std::string reset_cause;
 
 }  // namespace
 
@@ -19,10 +22,16 @@ void connect_models() {
     failure = why;
     halt();
   };
+  // A kernel runs once, so a reset is the end of the run.
+  board().on_reset = [](const std::string& why) {
+    reset_cause = why;
+    halt();
+  };
 }
 
 void throw_model_failure() {
   if (!failure.empty()) throw InputError(failure);
+  if (!reset_cause.empty()) throw Failure(reset_cause);
 }
 
 }  // namespace drydock

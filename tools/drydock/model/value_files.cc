@@ -17,8 +17,9 @@ ssize_t read_value(file* opened, char* to, size_t size, loff_t* position) {
 }
 
 ssize_t write_value(file* opened, const char* from, size_t size, loff_t* /*position*/) {
-  int number = 0;
-  if (const int error = kstrtoint_from_user(from, size, 0, &number)) return error;
+  if (value_of(opened).is_read_only()) return -EPERM;
+  long long number = 0;
+  if (const int error = kstrtoll_from_user(from, size, 0, &number)) return error;
   value_of(opened).set(number);
   return static_cast<ssize_t>(size);
 }
@@ -35,7 +36,8 @@ void publish_model_values() {
     dentry*& folder = folders[&value->device()];
     if (!folder)
       folder = debugfs_create_dir(std::string(value->device().node().name()).c_str(), root);
-    debugfs_create_file(value->name().c_str(), 0644, folder, value, &kValueOps);
+    debugfs_create_file(value->name().c_str(), value->is_read_only() ? 0444 : 0644, folder, value,
+                        &kValueOps);
   }
 }
 
