@@ -1,3 +1,6 @@
+#include <deque>
+#include <memory>
+
 #include "fs/syscalls.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/poll.h"
@@ -8,13 +11,29 @@ namespace {
 
 constexpr size_t kCapacity = 16 * PAGE_SIZE;
 
+// At most a page, from one write or from several short ones.
+struct Piece {
+  std::unique_ptr<char[]> bytes = std::make_unique_for_overwrite<char[]>(PAGE_SIZE);
+  size_t start = 0;
+  size_t end = 0;
+};
+
 struct Pipe {
-  std::string bytes;
+  std::deque<Piece> pieces;
+  size_t size = 0;
   bool has_reader = true;
   bool has_writer = true;
   wait_queue_head_t changed = __WAIT_QUEUE_HEAD_INITIALIZER(changed);
 
-  size_t room() const { return kCapacity - bytes.size(); }
+  size_t room() const { return kCapacity - size; }
+
+  void add(Piece piece) {
+    size += piece.end;
+    if (pieces.empty() || pieces.back().end + piece.end > PAGE_SIZE)
+      return pieces.push_back(std::move(piece));
+    std::memcpy(&pieces.back().bytes[pieces.back().end], piece.bytes.get(), piece.end);
+    pieces.back().end += piece.end;
+  }
 };
 
 Pipe& pipe_of(const file* end) { return *static_cast<Pipe*>(end->private_data); }
@@ -29,14 +48,21 @@ ssize_t read_pipe(kiocb* request, iov_iter* to) {
   Pipe& pipe = pipe_of(request->ki_filp);
   if (!to->count) return 0;
   if (const int error =
-          wait_for(request->ki_filp, [&] { return !pipe.bytes.empty() || !pipe.has_writer; }))
+          wait_for(request->ki_filp, [&] { return !pipe.pieces.empty() || !pipe.has_writer; }))
     return error;
-  if (pipe.bytes.empty()) return 0;
-  // Copying can sleep, so the bytes leave the pipe first.
-  const std::string taken = pipe.bytes.substr(0, to->count);
-  pipe.bytes.erase(0, taken.size());
-  const size_t done = copy_to_iter(taken.data(), taken.size(), to);
-  pipe.bytes.insert(0, taken, done);
+  if (pipe.pieces.empty()) return 0;
+  size_t done = 0;
+  while (to->count && !pipe.pieces.empty()) {
+    // Copying can sleep, so the piece leaves the pipe first.
+    Piece piece = std::move(pipe.pieces.front());
+    pipe.pieces.pop_front();
+    const size_t copied = copy_to_iter(&piece.bytes[piece.start], piece.end - piece.start, to);
+    done += copied;
+    pipe.size -= copied;
+    if ((piece.start += copied) == piece.end) continue;
+    pipe.pieces.push_front(std::move(piece));
+    break;
+  }
   wake_up_all(&pipe.changed);
   return done ? static_cast<ssize_t>(done) : -EFAULT;
 }
@@ -47,18 +73,18 @@ ssize_t write_pipe(kiocb* request, iov_iter* from) {
   ssize_t done = 0;
   int error = 0;
   while (from->count && !error) {
-    std::string part(std::min(from->count, PAGE_SIZE), '\0');
-    error = copy_from_iter(part.data(), part.size(), from) != part.size()
+    Piece piece{.end = std::min(from->count, PAGE_SIZE)};
+    error = copy_from_iter(piece.bytes.get(), piece.end, from) != piece.end
                 ? -EFAULT
                 : wait_for(request->ki_filp,
-                           [&] { return pipe.room() >= part.size() || !pipe.has_reader; });
+                           [&] { return pipe.room() >= piece.end || !pipe.has_reader; });
     if (!pipe.has_reader) {
       send_sig(SIGPIPE, cpu.current, 0);
       error = -EPIPE;
     }
     if (error) break;
-    pipe.bytes += part;
-    done += std::ssize(part);
+    done += static_cast<ssize_t>(piece.end);
+    pipe.add(std::move(piece));
     wake_up_all(&pipe.changed);
   }
   return done ? done : error;
@@ -68,7 +94,7 @@ __poll_t poll_pipe(file* end, poll_table* table) {
   Pipe& pipe = pipe_of(end);
   poll_wait(end, &pipe.changed, table);
   if (end->f_mode & FMODE_READ)
-    return (pipe.bytes.empty() ? 0 : EPOLLIN | EPOLLRDNORM) | (pipe.has_writer ? 0 : EPOLLHUP);
+    return (pipe.pieces.empty() ? 0 : EPOLLIN | EPOLLRDNORM) | (pipe.has_writer ? 0 : EPOLLHUP);
   return (pipe.room() >= PAGE_SIZE ? EPOLLOUT | EPOLLWRNORM : 0) | (pipe.has_reader ? 0 : EPOLLERR);
 }
 

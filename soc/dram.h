@@ -72,6 +72,15 @@ class Dram {
     return uncached(address);
   }
 
+  // Only a hint to the host, that a device will soon write here.
+  void expect_write(PhysAddr address) const {
+    for (const size_t line : {size_t{0}, kCacheLine}) {
+      __builtin_prefetch(cached(address + line));
+      __builtin_prefetch(uncached(address + line), 1);
+    }
+    if (range_.contains(address)) __builtin_prefetch(&stale_lines(page_of(address)), 1);
+  }
+
   // Lets devices see what the CPU wrote.
   static void clean(AddressRange range) {
     std::memcpy(uncached(range.start), cached(range.start), range.size);

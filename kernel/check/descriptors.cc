@@ -150,8 +150,12 @@ void close_all() {
 [[gnu::always_inline]] inline void note_in_ring(const DescriptorRing& ring, const uint8_t* start,
                                                 size_t size, bool writes, const char* code) {
   if (writes) unordered_ring = &ring;
-  const uint32_t offset =
-      (static_cast<uint32_t>(reinterpret_cast<uintptr_t>(start)) - raw(ring.start)) % ring.stride;
+  uint32_t offset = reinterpret_cast<uintptr_t>(start) - raw(ring.start);
+  if (ring.stride & (ring.stride - 1)) [[unlikely]] {
+    offset %= ring.stride;
+  } else {
+    offset &= ring.stride - 1;
+  }
   Open* entry = open.data();
   if (latest && (latest != entry || entry->may_be_filled())) {
     entry = entry_beside_others(start - offset);

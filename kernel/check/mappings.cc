@@ -16,7 +16,7 @@ using event::DmaRange;
 
 constexpr std::array kDirections{"DMA_BIDIRECTIONAL", "DMA_TO_DEVICE", "DMA_FROM_DEVICE"};
 constexpr std::array kMappers{"dma_map_single", "dma_map_page", "dma_alloc_coherent"};
-constexpr size_t kRemembered = 1024;
+constexpr size_t kRemembered = 256;
 
 struct Mapping : DmaRange {
   Site mapped;
@@ -91,8 +91,19 @@ void on_mapped(event::DmaMapped& e) {
   }
   uint32_t& first = first_in_page[PFN_DOWN(e.handle - raw(dram->range().start))];
   const bool coherent = e.shape == DmaRange::kCoherent;
-  Mapping& added =
-      mappings[number] = {e, calling_site(), {}, std::exchange(first, number), true, coherent};
+  // Field by field, since a wider load of what has just been stored stalls the host's CPU.
+  Mapping& added = mappings[number];
+  added.dev = e.dev;
+  added.handle = e.handle;
+  added.size = e.size;
+  added.direction = e.direction;
+  added.shape = e.shape;
+  added.mapped = calling_site();
+  added.changed = {};
+  added.next = std::exchange(first, number);
+  added.live = true;
+  added.checked = coherent;
+  added.given_to_cpu = added.memory_freed = false;
   if (coherent) {
     const uint8_t* memory = soc::Dram::uncached(soc::PhysAddr(e.handle));
     shadow::mark(memory, PAGE_ALIGN(e.size), shadow::kRedZone);
@@ -137,8 +148,8 @@ void give_to_cpu(const Mapping& mapping, dma_addr_t start, dma_addr_t end) {
 
 void on_unmapping(event::DmaUnmapping& e) {
   uint32_t* link = find_link(e.handle, 0, [&](const Mapping& each) {
-    return each.handle == e.handle && each.size == e.size && each.direction == e.direction &&
-           each.shape == e.shape && each.dev == e.dev;
+    return each.handle == e.handle && each.direction == e.direction && each.shape == e.shape &&
+           each.size == e.size && each.dev == e.dev;
   });
   if (!link) [[unlikely]] {
     link = find_link(e.handle, 0, [&](const Mapping& each) { return each.handle == e.handle; });

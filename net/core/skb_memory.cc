@@ -13,7 +13,12 @@ constexpr size_t kSharedInfoSize = SKB_DATA_ALIGN(sizeof(skb_shared_info));
 constexpr size_t kInheritedFrom = offsetof(sk_buff, tstamp);
 constexpr u16 kNoHeader = 0xffff;
 
+// Rings of receive buffers come from here. kmalloc() would put them all 2 KiB apart, where they
+// share a few sets of the host's cache.
+constexpr size_t kFrameBufferSize = 2048;
+
 kmem_cache* heads;
+kmem_cache* frame_buffers;
 
 std::span<skb_frag_t> fragments(const sk_buff& skb) {
   return {skb_shinfo(&skb)->frags, skb_shinfo(&skb)->nr_frags};
@@ -21,6 +26,10 @@ std::span<skb_frag_t> fragments(const sk_buff& skb) {
 
 // Null, or a buffer of `size` bytes and its shared info. `size` grows to what there is room for.
 unsigned char* allocate_bytes(size_t& size, gfp_t gfp) {
+  if (size + kSharedInfoSize > kFrameBufferSize / 2 && size + kSharedInfoSize <= kFrameBufferSize) {
+    size = kFrameBufferSize - kSharedInfoSize;
+    return static_cast<unsigned char*>(kmem_cache_alloc(frame_buffers, gfp));
+  }
   size = kmalloc_size_roundup(SKB_DATA_ALIGN(size) + kSharedInfoSize) - kSharedInfoSize;
   return static_cast<unsigned char*>(kmalloc(size + kSharedInfoSize, gfp));
 }
@@ -97,6 +106,8 @@ void cut_fragments(sk_buff& skb, unsigned start, unsigned size) {
 
 void init_skbs() {
   heads = kmem_cache_create("skbuff_head_cache", sizeof(sk_buff), 0, SLAB_HWCACHE_ALIGN, nullptr);
+  frame_buffers =
+      kmem_cache_create("skbuff_frame_cache", kFrameBufferSize, 0, SLAB_HWCACHE_ALIGN, nullptr);
 }
 
 sk_buff* alloc_skb(unsigned size, gfp_t gfp) {

@@ -32,8 +32,8 @@ class IpAddress {
   size_t hash() const { return (high_ ^ std::rotl(low_, 32)) * 0x9e37'79b9'7f4a'7c15; }
 
   bool is_any() const { return is_v4() ? !v4() : !high_ && !low_; }
-  bool is_loopback() const { return is_v4() ? raw()[12] == 127 : *this == v6(0, 1); }
-  bool is_multicast() const { return is_v4() ? raw()[12] >> 4 == 0xe : raw()[0] == 0xff; }
+  bool is_loopback() const { return is_v4() ? (v4() & 0xff) == 127 : *this == v6(0, 1); }
+  bool is_multicast() const { return is_v4() ? (v4() & 0xf0) == 0xe0 : (high_ & 0xff) == 0xff; }
   bool is_link_local() const { return raw()[0] == 0xfe && raw()[1] >> 6 == 2; }
 
   // The bits that two addresses of one subnet share, in this address's family.

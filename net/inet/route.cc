@@ -173,8 +173,8 @@ net_device* device_with_index(int index) {
   return nullptr;
 }
 
-AddressKind kind_of(const IpAddress& address) {
-  for (const InterfaceAddress& each : family_of(address).addresses) {
+AddressKind kind_of(IpAddress address) {
+  for (const InterfaceAddress& each : address.is_v4() ? families[1].addresses : families[0].addresses) {
     if (each.subnet.address == address) return AddressKind::kLocal;
     if (each.broadcast == address) return AddressKind::kBroadcast;
   }

@@ -45,7 +45,7 @@ bool is_member(const net_device& dev, const IpAddress& group);
 net_device* device_with_index(int index);
 
 enum class AddressKind : uint8_t { kRemote, kLocal, kBroadcast, kMulticast };
-AddressKind kind_of(const IpAddress& address);
+AddressKind kind_of(IpAddress address);
 
 // How a packet gets to one destination.
 struct IpPath {

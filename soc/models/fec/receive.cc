@@ -76,7 +76,8 @@ void Fec::activate_receiver() {
 void Fec::poll_rx_ring() {
   Descriptor next{};
   if (!rx_ring_.fetch(next)) return bus_error();
-  if (!(next.status & Descriptor::kOwnedByMac)) r_.rx_active.clear();
+  if (!(next.status & Descriptor::kOwnedByMac)) return r_.rx_active.clear();
+  dram().expect_write(next.buffer);
 }
 
 [[gnu::flatten]] Refusal Fec::receive(Bytes frame) {

@@ -97,8 +97,11 @@ bool is_as_on_the_wire(const CapturedFrame& frame) {
 
 }  // namespace
 
-Adapted Adapter::adapt(const CapturedFrame& frame) {
-  Adapted adapted{frame.bytes};
+void Adapter::adapt(const CapturedFrame& frame, Adapted& adapted) {
+  adapted.bytes = frame.bytes;
+  adapted.pieces = 1;
+  adapted.made_up_addresses = false;
+  adapted.fate = {};
   if (frame.link != LinkType::kEthernet && (verbatim_ || !is_convertible(frame.link))) {
     adapted.fate = "not played: its link type is not Ethernet";
   } else if (std::max<size_t>(frame.length, frame.bytes.size()) > kLongestCapturedFrame) {
@@ -108,7 +111,6 @@ Adapted Adapter::adapt(const CapturedFrame& frame) {
   }
   if (adapted.fate.empty() && adapted.bytes.size() < soc::kEthernetHeaderSize)
     adapted.fate = "not played: shorter than an Ethernet header";
-  return adapted;
 }
 
 [[gnu::noinline]] soc::Bytes Adapter::restore_wire_form(const CapturedFrame& frame,

@@ -21,7 +21,7 @@ class Adapter {
   explicit Adapter(bool verbatim) : verbatim_(verbatim) {}
 
   // The bytes that these give stay valid until the next call.
-  Adapted adapt(const CapturedFrame& frame);
+  void adapt(const CapturedFrame& frame, Adapted& adapted);
   soc::Bytes piece(size_t index);
 
   // How many frames had each kind of change.

@@ -68,8 +68,8 @@ bool Feed::read_captured(CapturedFrame& frame) {
   }
 }
 
-bool Feed::read() {
-  if (++last_.piece >= last_.pieces) [[likely]] {
+bool Feed::read(InputFrame& into) {
+  if (++piece_ >= pieces_) [[likely]] {
     CapturedFrame frame{};
     if (!read_captured(frame)) return false;
     if (!has_usable_link_) [[unlikely]] {
@@ -77,30 +77,36 @@ bool Feed::read() {
       has_usable_link_ =
           options_.verbatim ? frame.link == LinkType::kEthernet : is_convertible(frame.link);
     }
-    last_ = {adapter_.adapt(frame), frame.time, last_.number + 1};
-    if (filter_ && last_.fate.empty() && !matches(*filter_, last_.bytes)) {
-      last_.fate = "not played: filtered out";
-      last_.pieces = 1;
+    adapter_.adapt(frame, into);
+    into.time = frame.time;
+    into.number = ++frames_read_;
+    into.piece = piece_ = 0;
+    if (filter_ && into.fate.empty() && !matches(*filter_, into.bytes)) {
+      into.fate = "not played: filtered out";
+      into.pieces = 1;
     }
+    if ((pieces_ = into.pieces) == 1) [[likely]]
+      return true;
+    super_frame_ = into;
   }
-  if (last_.pieces > 1) last_.bytes = adapter_.piece(last_.piece);
+  into = super_frame_;
+  into.piece = piece_;
+  into.bytes = adapter_.piece(piece_);
   return true;
 }
 
 bool Feed::hold_another() {
-  if (held_.size() >= kMostFramesHeld || held_bytes_ >= kMostBytesHeld || !read()) return false;
-  Held& held = held_.emplace_back(Held{last_, {last_.bytes.begin(), last_.bytes.end()}});
+  InputFrame frame;
+  if (held_.size() >= kMostFramesHeld || held_bytes_ >= kMostBytesHeld || !read(frame)) return false;
+  Held& held = held_.emplace_back(Held{frame, {frame.bytes.begin(), frame.bytes.end()}});
   held.frame.bytes = held.bytes;
   held_bytes_ += held.bytes.size();
   return true;
 }
 
 [[gnu::flatten]] bool Feed::next(InputFrame& frame) {
-  if (held_.empty()) [[likely]] {
-    if (!read()) return false;
-    frame = last_;
-    return true;
-  }
+  if (held_.empty()) [[likely]]
+    return read(frame);
   frame = held_.front().frame;
   given_ = std::move(held_.front().bytes);
   held_bytes_ -= given_.size();

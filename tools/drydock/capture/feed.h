@@ -35,7 +35,7 @@ class Feed {
   bool peek(InputFrame& frame);
   void restart_peeking() { peeked_ = 0; }
 
-  uint64_t frames_read() const { return last_.number; }
+  uint64_t frames_read() const { return frames_read_; }
   const Adapter::Counts& adaptations() const { return adapter_.counts(); }
   // What is wrong with the file, or "". Final once next() has given false.
   std::string damage() const;
@@ -45,7 +45,8 @@ class Feed {
     InputFrame frame;
     Frame bytes;
   };
-  bool read();
+  // Fills in the caller's own, since copying what has just been stored stalls the host's CPU.
+  bool read(InputFrame& into);
   bool read_captured(CapturedFrame& frame);
   void start_next_loop();
   bool hold_another();
@@ -55,7 +56,10 @@ class Feed {
   std::string damage_;
   Adapter adapter_;
   std::shared_ptr<bpf_program> filter_;
-  InputFrame last_;
+  uint64_t frames_read_ = 0;
+  size_t piece_ = 0;
+  size_t pieces_ = 1;
+  InputFrame super_frame_;
   std::deque<Held> held_;
   size_t held_bytes_ = 0;
   size_t peeked_ = 0;

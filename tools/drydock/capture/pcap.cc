@@ -47,8 +47,11 @@ class Pcap : public CaptureFormat {
     const uint32_t size = in_order(record.size);
     if (size > kLongestCapturedFrame) [[unlikely]]
       refuse(size);
-    frame = {std::chrono::seconds(in_order(record.seconds)) + in_order(record.fraction) * tick_,
-             input_.take(size), in_order(record.original_size), link_, fcs_size_};
+    frame.time = std::chrono::seconds(in_order(record.seconds)) + in_order(record.fraction) * tick_;
+    frame.length = in_order(record.original_size);
+    frame.link = link_;
+    frame.fcs_size = fcs_size_;
+    frame.bytes = input_.take(size);
     return true;
   }
 

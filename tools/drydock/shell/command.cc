@@ -20,6 +20,13 @@ void stop_if_signalled() {
   if (signal_pending(cpu.current)) throw Error("");
 }
 
+void write_buffer(int fd, const char __user* buffer, size_t size) {
+  for (size_t done = 0; done < size;) {
+    stop_if_signalled();
+    done += check(sys_write(fd, buffer + done, size - done), "write error");
+  }
+}
+
 }  // namespace
 
 Program::Program(const char* name, const char* usage_text, int (*function)(const Words&))
@@ -158,14 +165,19 @@ void read_lines(int fd, const std::function<bool(std::string_view)>& visit) {
 void write_all(int fd, std::string_view bytes) {
   char* buffer = user_buffer(bytes.size());
   check(copy_to_user(buffer, bytes.data(), bytes.size()) ? -ENOMEM : 0, "write error");
-  for (size_t done = 0; done < bytes.size();) {
-    stop_if_signalled();
-    done += check(sys_write(fd, buffer + done, bytes.size() - done), "write error");
-  }
+  write_buffer(fd, buffer, bytes.size());
+}
+
+size_t copy_some(int from, int to, size_t most) {
+  stop_if_signalled();
+  char* buffer = user_buffer(most);
+  const size_t size = std::min<size_t>(check(sys_read(from, buffer, most), "read error"), most);
+  write_buffer(to, buffer, size);
+  return size;
 }
 
 void copy_all(int from, int to) {
-  for (std::string block; !(block = read_some(from)).empty();) write_all(to, block);
+  while (copy_some(from, to)) continue;
 }
 
 Words list_directory(const std::string& name) {

@@ -81,6 +81,8 @@ std::string read_some(int fd, size_t most = kBlock);
 // Calls `visit` with each line, and its newline if it has one, until that gives false.
 void read_lines(int fd, const std::function<bool(std::string_view)>& visit);
 void write_all(int fd, std::string_view bytes);
+// Writes all that one read() gives, and returns how much that was.
+size_t copy_some(int from, int to, size_t most = kBlock);
 void copy_all(int from, int to);
 // Without "." and "..", and sorted.
 Words list_directory(const std::string& name);

@@ -84,9 +84,7 @@ int show_parts(Words words, void (*show)(int fd, const Options&)) {
 void show_head(int fd, const Options& options) {
   uint64_t left = options.has('c') ? options.number('c', 0) : options.number('n', 10);
   if (options.has('c')) {
-    for (std::string block; left && !(block = read_some(fd, std::min(left, kBlock))).empty();
-         left -= block.size())
-      print(block);
+    for (size_t copied = 1; left && copied; left -= copied) copied = copy_some(fd, 1, std::min(left, kBlock));
   } else if (left) {
     read_lines(fd, [&](std::string_view line) {
       print(line);

@@ -50,31 +50,28 @@ void relay(std::unique_ptr<Socket> owned, std::optional<Time> patience) {
   Socket& socket = *owned;
   auto* stream = dynamic_cast<TcpSocket*>(&socket);
   const int fd = check(install_socket(std::move(owned), O_NONBLOCK), "socket");
-  std::string unsent;
+  std::string block;
+  std::string_view unsent;
   for (bool has_input = true, has_output = true; has_output || !unsent.empty();) {
     std::vector<PollRequest> files{
         {fd, (has_output ? EPOLLIN : 0) | (unsent.empty() ? 0 : EPOLLOUT)}};
     if (has_input && unsent.empty()) files.push_back({0, EPOLLIN});
     if (!check(sys_poll(files, patience), "poll")) return;
     if (files.size() > 1 && files[1].ready) {
-      unsent = read_some(0, stream ? kBlock : kLongestDatagram);
+      unsent = block = read_some(0, stream ? kBlock : kLongestDatagram);
       has_input = !unsent.empty();
       if (!has_input && stream) stream->finish();
     }
     if (!unsent.empty()) {
       const long sent =
           socket.send({reinterpret_cast<const u8*>(unsent.data()), unsent.size()}, nullptr, 0);
-      if (sent != -EAGAIN) unsent.erase(0, check(sent, "write"));
+      if (sent != -EAGAIN) unsent.remove_prefix(check(sent, "write"));
     }
-    if (has_output && files[0].ready & ~EPOLLOUT) {
-      const std::string got = read_some(fd);
-      print(got);
-      has_output = !got.empty() || !stream;
-    }
+    if (has_output && files[0].ready & ~EPOLLOUT) has_output = copy_some(fd, 1) || !stream;
     // The peer's half-close does not cut short input that is ready to go.
     std::array<PollRequest, 1> input{{{0, EPOLLIN}}};
     if (!has_output && has_input && unsent.empty() && sys_poll(input, 0ns) > 0)
-      unsent = read_some(0);
+      unsent = block = read_some(0);
   }
 }
 
