@@ -26,7 +26,17 @@ drydock_executable(drydock tools/main.cc)
 set_source_files_properties(tools/drydock/command_line.cc PROPERTIES
   COMPILE_DEFINITIONS DRYDOCK_VERSION="${PROJECT_VERSION}")
 
+set_source_files_properties(tools/drydock/board/debugger.cc PROPERTIES
+  COMPILE_OPTIONS -g SKIP_PRECOMPILE_HEADERS ON)
+add_executable(drydock::drydock ALIAS drydock)
+
+set(DRYDOCK_HOME lib/drydock)
 include(cmake/data.cmake)
+include(cmake/add_module.cmake)
+include(cmake/testing_library.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 
 if(DRYDOCK_TESTS)
   enable_testing()

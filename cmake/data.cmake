@@ -7,6 +7,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernel/include ${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/soc/boards ${data}/boards SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/linux-names.txt.gz ${data}/linux-names.txt.gz SYMBOLIC)
 
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/gdb/drydock.py ${data}/gdb.py SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates ${data}/templates SYMBOLIC)
 
 # Users' models are compiled against these headers, and link to this layer as they load.
@@ -44,6 +45,7 @@ endforeach()
 add_custom_target(drydock_data ALL DEPENDS ${outputs})
 
 # Never built. It tells the linter and editors how the templates' models are compiled.
-file(GLOB template_models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/models/*.cc)
+file(GLOB template_models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/models/*.cc
+     ${PROJECT_SOURCE_DIR}/examples/*/*.cc)
 add_library(template_models OBJECT EXCLUDE_FROM_ALL ${template_models})
 target_include_directories(template_models PRIVATE ${PROJECT_SOURCE_DIR})

@@ -23,6 +23,7 @@ function(drydock_layer name folder)
   add_library(drydock_${name} OBJECT ${sources} ${layer_SOURCES})
   target_link_libraries(drydock_${name} PUBLIC drydock_options ${layer_LIBRARIES} ${DRYDOCK_LAYERS})
   set(DRYDOCK_LAYERS ${DRYDOCK_LAYERS} drydock_${name} PARENT_SCOPE)
+  set(DRYDOCK_LIBRARIES ${DRYDOCK_LIBRARIES} ${layer_LIBRARIES} PARENT_SCOPE)
 endfunction()
 
 # All layers may include the C API, so only their symbols show who uses whom.

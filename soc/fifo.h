@@ -14,6 +14,8 @@ class Fifo {
   bool full() const { return size_ == kDepth; }
   void clear() { size_ = 0; }
 
+  // It must not be empty.
+  const T& front() const { return items_[first_]; }
   // False, and the item is lost, if it is full.
   bool push(const T& item) {
     if (full()) return false;

@@ -69,4 +69,18 @@ uint16_t FrameLayout::transport_checksum(Bytes frame) const {
   return checksum_finish(checksum_add(sum, frame.subspan(transport, end - transport)));
 }
 
+void FrameLayout::fill_ip_checksum(MutableBytes frame) const {
+  if (!is_ipv4()) return;
+  uint8_t* field = &frame[payload.offset + 10];
+  store<uint16_t>(field, 0);
+  store(field, checksum(ip_header(frame)));
+}
+
+void FrameLayout::fill_transport_checksum(MutableBytes frame) const {
+  if (!checksum_field) return;
+  store<uint16_t>(&frame[checksum_field], 0);
+  const uint16_t sum = transport_checksum(frame);
+  store<uint16_t>(&frame[checksum_field], sum || protocol != IpProtocol::kUdp ? sum : 0xffff);
+}
+
 }  // namespace drydock::soc

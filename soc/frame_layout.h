@@ -54,6 +54,10 @@ struct FrameLayout {
   // Sums the transport header, its data and any pseudo-header. Needs `checksum_field`.
   uint16_t transport_checksum(Bytes frame) const;
 
+  // These work the checksum out afresh, and do nothing for a frame that has none.
+  void fill_ip_checksum(MutableBytes frame) const;
+  void fill_transport_checksum(MutableBytes frame) const;
+
   EthernetPayload payload;
   size_t transport = 0;
   size_t end = 0;             // Of the IP packet; padding may follow.

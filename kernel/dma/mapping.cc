@@ -46,7 +46,8 @@ void hand_to_cpu(AddressRange range, dma_data_direction dir) {
 [[gnu::always_inline]] inline dma_addr_t map(const device* dev, const void* buffer, uint32_t size,
                                              dma_data_direction dir, unsigned long attrs,
                                              DmaRange::Shape shape) {
-  if (!dev || !dev->dma_mask || !is_dram_pointer(buffer, size)) [[unlikely]] {
+  if (!dev || !dev->dma_mask || !is_dram_pointer(buffer, size) ||
+      (shape == DmaRange::kSingle && virt_to_page(buffer)->flags & BIT(PG_vmalloc))) [[unlikely]] {
     report(Kind::kDmaApi, "%s",
            dev && dev->dma_mask ? "maps memory that is not from kmalloc() or the page allocator"
                                 : "maps memory for a device that does no DMA");

@@ -37,6 +37,8 @@ void drain_slab_quarantine();
 
 // The page allocator proper, which takes no virtual time and so lets no interrupt in.
 page* take_pages(unsigned order, bool compound);
+// Adjacent pages that are each freed by themselves.
+page* take_run_of_pages(size_t count);
 void give_back_pages(page* first, unsigned order);
 
 }  // namespace drydock

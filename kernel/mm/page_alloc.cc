@@ -1,6 +1,7 @@
 // A buddy allocator. DRAM joins it one largest block at a time, so that the host never has to touch
 // what a run does not use.
 #include <array>
+#include <bit>
 
 #include "kernel/check/findings.h"
 #include "kernel/core/cpu.h"
@@ -55,6 +56,26 @@ page* find_block(unsigned order) {
   return first;
 }
 
+// The first of `count` adjacent largest blocks, which it takes off the free list.
+page* find_largest_blocks(size_t count) {
+  constexpr unsigned long kStep = BIT(MAX_PAGE_ORDER);
+  const auto is_free = [](unsigned long pfn) {
+    return pfn >= untouched_pfn ||
+           (pfn_to_page(pfn)->flags == BIT(PG_buddy) && pfn_to_page(pfn)->order == MAX_PAGE_ORDER);
+  };
+  unsigned long first = end_pfn - total_pages();
+  unsigned long end = first;
+  for (; end - first < count * kStep; end += kStep) {
+    if (end == end_pfn) return nullptr;
+    if (!is_free(end)) first = end + kStep;
+  }
+  for (unsigned long pfn = first; pfn < std::min(end, untouched_pfn); pfn += kStep)
+    remove_free_block(pfn_to_page(pfn));
+  untouched_pfn = std::max(untouched_pfn, end);
+  pages_free -= end - first;
+  return pfn_to_page(first);
+}
+
 void drop_reference(page* first) {
   spend();
   if (page_ref_count(first) <= 0 && notify(event::Freeing{page_address(first)}).refused) return;
@@ -97,6 +118,17 @@ page* take_pages(unsigned order, bool compound) {
     first->flags = BIT(PG_head);
     for (unsigned long i = 1; i < BIT(order); ++i) first[i] = {.head = first};
   }
+  return first;
+}
+
+page* take_run_of_pages(size_t count) {
+  const bool is_large = count > BIT(MAX_PAGE_ORDER);
+  const size_t taken = is_large ? ALIGN(count, BIT(MAX_PAGE_ORDER)) : std::bit_ceil(count);
+  if (is_large) drain_quarantines();
+  page* first = is_large ? find_largest_blocks(taken >> MAX_PAGE_ORDER)
+                         : take_pages(std::countr_zero(taken), false);
+  for (size_t i = 0; first && i < taken; ++i) first[i] = {._refcount = ATOMIC_INIT(1)};
+  for (size_t i = count; first && i < taken; ++i) give_back_pages(first + i, 0);
   return first;
 }
 
@@ -143,7 +175,9 @@ void free_pages(unsigned long address, unsigned order) {
 
 void put_page(page* page) { drop_reference(compound_head(page)); }
 
-bool virt_addr_valid(const void* pointer) { return is_dram_pointer(pointer); }
+bool virt_addr_valid(const void* pointer) {
+  return is_dram_pointer(pointer) && !is_vmalloc_addr(pointer);
+}
 
 size_t total_pages() { return PFN_DOWN(dram->range().size); }
 

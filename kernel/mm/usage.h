@@ -22,6 +22,6 @@ struct CacheUse {
 std::vector<CacheUse> slab_caches();
 size_t total_pages();
 // In the order of claiming.
-const std::list<resource>& claimed_regions();
+std::list<resource> claimed_regions();
 
 }  // namespace drydock

@@ -7,6 +7,7 @@
 #include "kernel/irq/irq.h"
 #include "kernel/model/model.h"
 #include "kernel/time/time.h"
+#include "linux/platform_device.h"
 #include "linux/pm_runtime.h"
 
 namespace drydock {
@@ -17,7 +18,16 @@ LIST_HEAD(sleep_order);
 using Devices = std::span<device* const>;
 using Slot = int (*dev_pm_ops::*)(device*);
 
+int call_platform_driver(platform_device* pdev, Slot slot) {
+  const platform_driver& driver = *to_platform_driver(pdev->dev.driver);
+  if (slot == &dev_pm_ops::suspend && driver.suspend)
+    return driver.suspend(pdev, {PM_EVENT_SUSPEND});
+  return slot == &dev_pm_ops::resume && driver.resume ? driver.resume(pdev) : 0;
+}
+
 int call(device* dev, Slot slot) {
+  if (dev->bus == &platform_bus_type && dev->driver && !dev->driver->pm)
+    return call_platform_driver(to_platform_device(dev), slot);
   auto* callback = pm_callback(*dev, slot);
   const int error = callback ? callback(dev) : 0;
   if (error < 0) dev_err(dev, "PM: %ps returned %d\n", callback, error);

@@ -61,6 +61,7 @@ Fiber::~Fiber() {
 
 void Fiber::switch_to(Fiber& next) {
   leaving = this;
+  frame_ = __builtin_frame_address(0);
 #ifdef __SANITIZE_ADDRESS__
   __sanitizer_start_switch_fiber(&fake_stack_, next.stack_bottom_, next.stack_size_);
 #endif

@@ -35,6 +35,7 @@ class Fiber {
   union {  // In a union, so that its destructor never runs.
     boost::context::fiber suspended_{};
   };
+  const void* frame_ = nullptr;  // Where it was suspended, for gdb.
   // For AddressSanitizer, which has to be told when the stack changes.
   const void* stack_bottom_ = nullptr;
   size_t stack_size_ = 0;

@@ -174,7 +174,8 @@ net_device* device_with_index(int index) {
 }
 
 AddressKind kind_of(IpAddress address) {
-  for (const InterfaceAddress& each : address.is_v4() ? families[1].addresses : families[0].addresses) {
+  for (const InterfaceAddress& each :
+       address.is_v4() ? families[1].addresses : families[0].addresses) {
     if (each.subnet.address == address) return AddressKind::kLocal;
     if (each.broadcast == address) return AddressKind::kBroadcast;
   }

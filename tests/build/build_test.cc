@@ -2,8 +2,8 @@
 #include <set>
 
 #include "kernel/module/module_file.h"
-#include "tests/support/frames.h"
 #include "tests/support/host.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

@@ -1,5 +1,5 @@
 // Each module in this folder must print here what it printed on real Linux. `record` asks Linux.
-#include "tests/support/board.h"
+#include "tools/testing/board.h"
 #include "tests/support/host.h"
 #include "tools/drydock/host/text.h"
 

@@ -7,9 +7,9 @@
 #include "linux/phy.h"
 #include "linux/platform_device.h"
 #include "net/socket/udp.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
-#include "tests/support/peer.h"
+#include "tools/testing/board.h"
+#include "tools/testing/peer.h"
 
 namespace drydock::test {
 namespace {

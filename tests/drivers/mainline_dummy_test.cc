@@ -3,8 +3,8 @@
 #include "linux/etherdevice.h"
 #include "net/core/core.h"
 #include "net/core/link_kinds.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

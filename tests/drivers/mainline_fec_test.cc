@@ -7,9 +7,9 @@
 #include "linux/pm_runtime.h"
 #include "linux/ptp_clock_kernel.h"
 #include "net/tso.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
-#include "tests/support/peer.h"
+#include "tools/testing/board.h"
+#include "tools/testing/peer.h"
 
 namespace drydock::test {
 namespace {

@@ -7,6 +7,7 @@
 #include "linux/dma-mapping.h"
 #include "linux/firmware.h"
 #include "linux/poll.h"
+#include "linux/vmalloc.h"
 #include "tests/fs/process.h"
 
 namespace drydock::test {
@@ -64,6 +65,24 @@ TEST(MemoryMaps, AgreeWithASimpleModelAndGiveEveryPageBack) {
       }
     });
     EXPECT_EQ(nr_free_pages(), free_before);
+  });
+}
+
+TEST(MemoryMaps, AVmallocAreaIsSharedWithAProcessAndOutlivesItsOwner) {
+  in_process([] {
+    static char* area = static_cast<char*>(vmalloc_user(3 * PAGE_SIZE));
+    static const file_operations ops{
+        .mmap = [](file*, vm_area_struct* vma) { return remap_vmalloc_range(vma, area, 1); }};
+    const int fd = install_file(open_anonymous(S_IFCHR, ops, nullptr, O_RDWR));
+    EXPECT_EQ(map(3, MAP_SHARED, fd), -EINVAL);
+    const long address = map(2, MAP_SHARED, fd);
+    EXPECT_TRUE(poke(address + PAGE_SIZE, 7));
+    EXPECT_EQ(area[2 * PAGE_SIZE], 7);
+    vfree(area);
+    const unsigned long mapped = nr_free_pages();
+    EXPECT_EQ(peek(address + PAGE_SIZE), 7);
+    vm_munmap(address, 2 * PAGE_SIZE);
+    EXPECT_GE(nr_free_pages(), mapped + 2);
   });
 }
 

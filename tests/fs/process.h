@@ -2,7 +2,7 @@
 
 #include "fs/syscalls.h"
 #include "kernel/process/process.h"
-#include "tests/support/board.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 

@@ -6,7 +6,7 @@
 #include "linux/delay.h"
 #include "linux/irq.h"
 #include "linux/kthread.h"
-#include "tests/support/board.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

@@ -7,7 +7,7 @@
 #include "linux/idr.h"
 #include "linux/rbtree.h"
 #include "linux/sort.h"
-#include "tests/support/board.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

@@ -4,8 +4,8 @@
 #include "linux/crc32.h"
 #include "linux/kernel.h"
 #include "linux/timecounter.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

@@ -6,11 +6,33 @@
 #include "kernel/mm/memory.h"
 #include "linux/dma-mapping.h"
 #include "linux/platform_device.h"
-#include "linux/slab.h"
-#include "tests/support/board.h"
+#include "linux/vmalloc.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {
+
+TEST(Vmalloc, AreasOfAnySizeAreDisjointAndAllComeBack) {
+  on_board([] {
+    const unsigned long before = nr_free_pages();
+    std::mt19937 random(1);
+    std::map<u8*, size_t> held;
+    for (int step = 0; step < 200 || !held.empty(); ++step) {
+      if (step < 200 && held.size() < 8 && random() % 3) {
+        const size_t size = 1 + random() % (PAGE_SIZE << random() % 13);
+        auto* area = static_cast<u8*>(vmalloc(size));
+        ASSERT_TRUE(is_vmalloc_addr(area + size - 1) && !virt_addr_valid(area));
+        const auto at = held.emplace(area, size).first;
+        ASSERT_TRUE(std::next(at) == held.end() || area + size < std::next(at)->first);
+        ASSERT_TRUE(at == held.begin() || std::prev(at)->first + std::prev(at)->second < area);
+      } else if (!held.empty()) {
+        kvfree(held.extract(std::next(held.begin(), random() % held.size())).key());
+      }
+    }
+    EXPECT_EQ(vmalloc(before * PAGE_SIZE), nullptr);
+    EXPECT_EQ(nr_free_pages(), before);
+  });
+}
 
 TEST(Pages, RandomBlocksAreAlignedDisjointAndAllComeBack) {
   on_board({.options = {.checks = false}}, [] {

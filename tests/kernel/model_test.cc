@@ -7,8 +7,8 @@
 #include "linux/pm_runtime.h"
 #include "linux/regulator/consumer.h"
 #include "linux/slab.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "kernel/module/loader.h"
 #include "net/core/core.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
 #include "tools/drydock/build/builder.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

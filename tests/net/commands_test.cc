@@ -1,6 +1,6 @@
 // The shell's network commands, kernel sockets, and a script in a replay.
-#include "tests/support/frames.h"
 #include "tests/support/host.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

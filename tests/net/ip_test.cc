@@ -2,10 +2,10 @@
 #include "kernel/time/time.h"
 #include "net/core/virtual_devices.h"
 #include "net/socket/udp.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
-#include "tests/support/peer.h"
 #include "tests/support/traffic.h"
+#include "tools/testing/board.h"
+#include "tools/testing/peer.h"
 
 namespace drydock::test {
 namespace {

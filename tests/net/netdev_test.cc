@@ -5,9 +5,9 @@
 #include "linux/ptp_classify.h"
 #include "linux/udp.h"
 #include "net/core/core.h"
-#include "tests/support/board.h"
-#include "tests/support/frames.h"
 #include "tests/support/host.h"
+#include "tools/testing/board.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "net/core/core.h"
 #include "net/page_pool/helpers.h"
-#include "tests/support/board.h"
-#include "tests/support/frames.h"
+#include "tools/testing/board.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

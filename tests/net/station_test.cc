@@ -2,10 +2,10 @@
 #include "net/inet/snmp.h"
 #include "net/socket/raw.h"
 #include "net/socket/udp.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
 #include "tests/support/traffic.h"
 #include "tools/drydock/wire/network.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <random>
 #include <regex>
 
-#include "tests/support/frames.h"
 #include "tests/support/host.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

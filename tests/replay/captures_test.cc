@@ -1,8 +1,8 @@
 // Captures as people have them, and the conversations in them.
 #include <algorithm>
 
-#include "tests/support/frames.h"
 #include "tests/support/host.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

@@ -2,8 +2,8 @@
 #include "kernel/core/cpu.h"
 #include "linux/i2c.h"
 #include "soc/controls.h"
-#include "tests/support/board.h"
 #include "tests/support/host.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 namespace {

@@ -6,7 +6,7 @@
 #include "soc/inet_checksum.h"
 #include "soc/serial.h"
 #include "tests/soc/bench.h"
-#include "tests/support/frames.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "soc/ethernet.h"
 #include "tests/soc/bench.h"
-#include "tests/support/frames.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

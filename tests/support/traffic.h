@@ -5,7 +5,7 @@
 #include <random>
 
 #include "net/socket/tcp.h"
-#include "tests/support/frames.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 

@@ -1,6 +1,6 @@
 #include "tests/check/findings_seen.h"
-#include "tests/support/frames.h"
 #include "tools/drydock/status.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 namespace {

@@ -82,6 +82,10 @@ void Command::flag(const char* name, bool& target, const char* help) {
   app_.add_flag(name, target, help);
 }
 
+void Command::flag(const char* name, void (*action)(), const char* help) {
+  app_.add_flag_callback(name, action, help);
+}
+
 void Command::require(const char* name) { app_.get_option(name)->required(); }
 
 void Command::runs(std::function<int()> action) {

@@ -33,6 +33,7 @@ class Command {
   }
   void number(const char* name, uint64_t& target, const char* help);
   void flag(const char* name, bool& target, const char* help);
+  void flag(const char* name, void (*action)(), const char* help);
   void require(const char* name);
 
   // `action` gives the exit status. It may throw an InputError or a Failure.

@@ -51,8 +51,12 @@ struct kernel_ethtool_coalesce {
 };
 
 struct ethtool_ringparam {
-	u32 rx_max_pending, tx_max_pending;
-	u32 rx_pending, tx_pending;
+	u32 rx_max_pending, rx_mini_max_pending, rx_jumbo_max_pending, tx_max_pending;
+	u32 rx_pending, rx_mini_pending, rx_jumbo_pending, tx_pending;
+};
+
+struct ethtool_eeprom {
+	u32 magic, offset, len;
 };
 
 struct kernel_ethtool_ringparam {
@@ -96,6 +100,9 @@ struct ethtool_ops {
 	void (*set_msglevel)(struct net_device *dev, u32 level);
 	int (*nway_reset)(struct net_device *dev);
 	u32 (*get_link)(struct net_device *dev);
+	int (*get_eeprom_len)(struct net_device *dev);
+	int (*get_eeprom)(struct net_device *dev, struct ethtool_eeprom *range, u8 *to);
+	int (*set_eeprom)(struct net_device *dev, struct ethtool_eeprom *range, u8 *from);
 	int (*get_link_ksettings)(struct net_device *dev, struct ethtool_link_ksettings *settings);
 	int (*set_link_ksettings)(struct net_device *dev,
 				  const struct ethtool_link_ksettings *settings);

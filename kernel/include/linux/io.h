@@ -30,6 +30,19 @@ u32 readl_relaxed(const volatile void __iomem *address);
 void writeb_relaxed(u8 value, volatile void __iomem *address);
 void writew_relaxed(u16 value, volatile void __iomem *address);
 void writel_relaxed(u32 value, volatile void __iomem *address);
+
+/* These move @count bytes, halfwords or words through one register, such as a FIFO's. */
+void readsb(const volatile void __iomem *port, void *to, size_t count);
+void readsw(const volatile void __iomem *port, void *to, size_t count);
+void readsl(const volatile void __iomem *port, void *to, size_t count);
+void writesb(volatile void __iomem *port, const void *from, size_t count);
+void writesw(volatile void __iomem *port, const void *from, size_t count);
+void writesl(volatile void __iomem *port, const void *from, size_t count);
+
+/* For a device's own memory. */
+void memcpy_fromio(void *to, const volatile void __iomem *from, size_t size);
+void memcpy_toio(volatile void __iomem *to, const void *from, size_t size);
+void memset_io(volatile void __iomem *to, int byte, size_t size);
 API_END
 
 #define __raw_readb  readb_relaxed
@@ -45,6 +58,12 @@ API_END
 #define iowrite8		    writeb
 #define iowrite16		    writew
 #define iowrite32		    writel
+#define ioread8_rep		    readsb
+#define ioread16_rep		    readsw
+#define ioread32_rep		    readsl
+#define iowrite8_rep		    writesb
+#define iowrite16_rep		    writesw
+#define iowrite32_rep		    writesl
 #define ioread16be(address)	    swab16(readw(address))
 #define ioread32be(address)	    swab32(readl(address))
 #define iowrite16be(value, address) writew(swab16(value), address)

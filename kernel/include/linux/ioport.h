@@ -39,4 +39,6 @@ struct resource *request_mem_region(resource_size_t start, resource_size_t size,
 struct resource *devm_request_mem_region(struct device *dev, resource_size_t start,
 					 resource_size_t size, const char *name);
 void release_mem_region(resource_size_t start, resource_size_t size);
+/* Gives up the claim too, but leaves @res for the caller to kfree(). */
+int release_resource(struct resource *res);
 API_END

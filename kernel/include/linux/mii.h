@@ -36,6 +36,8 @@
 #define ADVERTISE_10FULL     0x0040
 #define ADVERTISE_100HALF    0x0080
 #define ADVERTISE_100FULL    0x0100
+#define ADVERTISE_100BASE4   0x0200
+#define ADVERTISE_FULL	     (ADVERTISE_100FULL | ADVERTISE_10FULL | ADVERTISE_CSMA)
 #define ADVERTISE_ALL	     0x01e0
 #define ADVERTISE_PAUSE_CAP  0x0400
 #define ADVERTISE_PAUSE_ASYM 0x0800
@@ -45,6 +47,9 @@
 #define LPA_10FULL     ADVERTISE_10FULL
 #define LPA_100HALF    ADVERTISE_100HALF
 #define LPA_100FULL    ADVERTISE_100FULL
+#define LPA_100BASE4   ADVERTISE_100BASE4
+#define LPA_DUPLEX     (LPA_10FULL | LPA_100FULL)
+#define LPA_100	       (LPA_100FULL | LPA_100HALF | LPA_100BASE4)
 #define LPA_PAUSE_CAP  ADVERTISE_PAUSE_CAP
 #define LPA_PAUSE_ASYM ADVERTISE_PAUSE_ASYM
 #define LPA_LPACK      0x4000
@@ -80,4 +85,43 @@ static inline struct mii_ioctl_data *if_mii(struct ifreq *request)
 {
 	return (struct mii_ioctl_data *)&request->ifr_ifru;
 }
+
+struct net_device;
+
+/* For a driver that talks to its PHY itself. The helpers sleep only if its two functions do. */
+struct mii_if_info {
+	int phy_id;
+	int advertising;
+	int phy_id_mask, reg_num_mask;
+	unsigned int full_duplex : 1;
+	unsigned int force_media : 1; /* Negotiation is off. */
+	unsigned int supports_gmii : 1;
+	struct net_device *dev;
+	int (*mdio_read)(struct net_device *dev, int phy_id, int reg);
+	void (*mdio_write)(struct net_device *dev, int phy_id, int reg, int value);
+};
+
+/* The best of the LPA_ modes that both ends have. */
+unsigned int mii_nway_result(unsigned int negotiated);
+
+static inline unsigned int mii_duplex(unsigned int forced_full, unsigned int negotiated)
+{
+	return forced_full || mii_nway_result(negotiated) & LPA_DUPLEX;
+}
+
+int mii_link_ok(struct mii_if_info *mii);
+/* -EINVAL if negotiation is off. */
+int mii_nway_restart(struct mii_if_info *mii);
+int mii_check_gmii_support(struct mii_if_info *mii);
+/* These make the carrier follow the link. The second returns 1 if the duplex is to be set anew. */
+void mii_check_link(struct mii_if_info *mii);
+unsigned int mii_check_media(struct mii_if_info *mii, unsigned int ok_to_print,
+			     unsigned int init_media);
+void mii_ethtool_get_link_ksettings(struct mii_if_info *mii,
+				    struct ethtool_link_ksettings *settings);
+int mii_ethtool_set_link_ksettings(struct mii_if_info *mii,
+				   const struct ethtool_link_ksettings *settings);
+/* @duplex_changed may be NULL. */
+int generic_mii_ioctl(struct mii_if_info *mii, struct mii_ioctl_data *data, int command,
+		      unsigned int *duplex_changed);
 API_END

@@ -21,7 +21,16 @@
 #define VMEMMAP_START	 ((unsigned long)0x400200000000ULL)
 
 API_BEGIN
-enum pageflags { PG_buddy, PG_slab, PG_head, PG_locked, PG_uptodate, PG_dirty, PG_reserved };
+enum pageflags {
+	PG_buddy,
+	PG_slab,
+	PG_head,
+	PG_locked,
+	PG_uptodate,
+	PG_dirty,
+	PG_reserved,
+	PG_vmalloc
+};
 
 struct page {
 	struct list_head lru; /* For whoever owns the page. */
@@ -110,6 +119,10 @@ static inline void get_page(struct page *page) { atomic_inc(&compound_head(page)
 void put_page(struct page *page);
 
 unsigned long nr_free_pages(void);
+
+bool is_vmalloc_addr(const void *pointer);
+struct page *vmalloc_to_page(const void *pointer);
+#define vmalloc_to_pfn(pointer) page_to_pfn(vmalloc_to_page(pointer))
 
 static inline void SetPageReserved(struct page *page) { page->flags |= BIT(PG_reserved); }
 static inline void ClearPageReserved(struct page *page) { page->flags &= ~BIT(PG_reserved); }

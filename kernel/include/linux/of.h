@@ -95,7 +95,8 @@ static inline bool of_property_present(const struct device_node *node, const cha
 	return of_find_property(node, name, NULL);
 }
 
-#define of_property_read_bool of_property_present
+#define of_property_read_bool	      of_property_present
+#define of_device_is_big_endian(node) of_property_present(node, "big-endian")
 
 /* Reads give 0, or -EINVAL if it is absent, -ENODATA if empty and -EOVERFLOW if too short. */
 int of_property_read_u8_array(const struct device_node *node, const char *name, u8 *values,

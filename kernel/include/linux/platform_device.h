@@ -28,6 +28,9 @@ struct platform_driver {
 		void (*remove_new)(struct platform_device *pdev);
 	};
 	void (*shutdown)(struct platform_device *pdev);
+	/* Used only if driver.pm is NULL. */
+	int (*suspend)(struct platform_device *pdev, pm_message_t state);
+	int (*resume)(struct platform_device *pdev);
 	struct device_driver driver;
 	const struct platform_device_id *id_table;
 };

@@ -7,6 +7,12 @@
 API_BEGIN
 struct device;
 
+/* What the callbacks from before dev_pm_ops are told. */
+typedef struct pm_message {
+	int event;
+} pm_message_t;
+#define PM_EVENT_SUSPEND 2
+
 struct dev_pm_ops {
 	/* System sleep. Children go down before their parents, phase by phase, and come up after.
 	 */

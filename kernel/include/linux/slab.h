@@ -37,6 +37,15 @@ static inline void *kcalloc(size_t count, size_t size, gfp_t gfp)
 	return kzalloc(size_mul(count, size), gfp);
 }
 
+/* From kmalloc() or from vmalloc(), so it may be large but is not fit for DMA. */
+void *kvmalloc(size_t size, gfp_t gfp);
+void kvfree(const void *object);
+#define kvzalloc(size, gfp)		 kvmalloc(size, (gfp) | __GFP_ZERO)
+#define kvmalloc_array(count, size, gfp) kvmalloc(size_mul(count, size), gfp)
+#define kvcalloc(count, size, gfp)	 kvzalloc(size_mul(count, size), gfp)
+#define kvmalloc_node(size, gfp, node)	 kvmalloc(size, gfp)
+#define kvzalloc_node(size, gfp, node)	 kvzalloc(size, gfp)
+
 #define kmalloc_node(size, gfp, node) kmalloc(size, gfp)
 #define kzalloc_node(size, gfp, node) kzalloc(size, gfp)
 

@@ -1,14 +1,11 @@
 #include "soc/models/fec/mdio_master.h"
 
-#include "soc/board.h"
-
 namespace drydock::soc::fec {
 namespace {
 
 constexpr uint32_t kClause22 = 1;
 constexpr uint32_t kWrite = 1;
 constexpr uint32_t kRead = 2;  // Clause 45's two kinds of read have this bit as well.
-constexpr uint32_t kNobodyAnswered = 0xffff;
 
 }  // namespace
 
@@ -22,17 +19,6 @@ MdioMaster::MdioMaster(Device& device, uint32_t hertz, std::function<void()> on_
   });
 }
 
-void MdioMaster::find_phys() {
-  for (const Node& bus : device_.node().children()) {
-    if (bus.name() != "mdio") continue;
-    for (const Node& phy : bus.children()) {
-      const uint32_t address = phy.u32("reg").value_or(UINT32_MAX);
-      if (address >= phys_.size()) phy.reject("needs an MDIO address from 0 to 31 in 'reg'");
-      phys_[address] = phy.board().device(phy);
-    }
-  }
-}
-
 void MdioMaster::start_frame() {
   if (!mii_speed_) return;
   if (frame_end_.armed()) device_.driver_did_wrong("MMFR was written during an MDIO transfer");
@@ -41,13 +27,11 @@ void MdioMaster::start_frame() {
 }
 
 void MdioMaster::finish_frame() {
-  Device* phy = st_.get() == kClause22 ? phys_[pa_.get()] : nullptr;
+  const bool is_heard = st_.get() == kClause22;
   if (op_.get() & kRead) {
-    uint32_t value = kNobodyAnswered;
-    if (phy) phy->read(2 * ra_.get(), 2, value);
-    data_.set(value);
-  } else if (phy && op_.get() == kWrite) {
-    phy->write(2 * ra_.get(), 2, data_.get());
+    data_.set(is_heard ? bus_.read(pa_.get(), ra_.get()) : MdioBus::kNobodyAnswered);
+  } else if (is_heard && op_.get() == kWrite) {
+    bus_.write(pa_.get(), ra_.get(), data_.get());
   }
   on_done_();
 }

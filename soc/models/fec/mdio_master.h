@@ -1,9 +1,7 @@
 // The MDIO master. The PHYs on its bus are the children of the node's `mdio` child.
 #pragma once
 
-#include <array>
-
-#include "soc/device.h"
+#include "soc/phy.h"
 
 namespace drydock::soc::fec {
 
@@ -12,7 +10,7 @@ class MdioMaster {
   // `on_done` runs at the end of each management frame.
   MdioMaster(Device& device, uint32_t hertz, std::function<void()> on_done);
 
-  void find_phys();
+  void find_phys() { bus_.find_devices(device_.node()); }
   // Follows a reset of the registers.
   void reset() { frame_end_.cancel(); }
 
@@ -36,7 +34,7 @@ class MdioMaster {
   uint32_t hertz_;
   std::function<void()> on_done_;
   Timer frame_end_{device_.clock(), [this] { finish_frame(); }};
-  std::array<Device*, 32> phys_{};
+  MdioBus bus_;
   bool clock_was_on_ = false;
 };
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/kthread.h>
+#include <linux/sizes.h>
+#include <linux/vmalloc.h>
 
 #include "bugs.h"
 
@@ -235,4 +237,40 @@ CASE(rate_of_zero)
 {
 	sink = fixed;
 	sink = 1000 / sink; /* rate_of_zero: kernel-warning */
+}
+
+CASE(past_the_table)
+{
+	char *table = vmalloc(2 * PAGE_SIZE);
+
+	table[2 * PAGE_SIZE - fixed] = 1; /* past_the_table: out-of-bounds */
+	vfree(table);
+}
+
+CASE(large_buffer_for_dma)
+{
+	void *buffer = fixed ? kmalloc(SZ_16K, GFP_KERNEL) : kvmalloc(SZ_16K, GFP_KERNEL);
+	dma_addr_t dma;
+
+	dma = dma_map_single(dev, buffer, 64, DMA_TO_DEVICE); /* large_buffer_for_dma: dma-api */
+	if (!dma_mapping_error(dev, dma))
+		dma_unmap_single(dev, dma, 64, DMA_TO_DEVICE);
+	kvfree(buffer);
+}
+
+CASE(wrong_kind_of_free)
+{
+	void *table = vzalloc(100);
+
+	if (!fixed)
+		kfree(table); /* wrong_kind_of_free: bad-free */
+	vfree(table);
+}
+
+CASE(table_left_behind)
+{
+	void *table = vmalloc(100); /* table_left_behind: leak */
+
+	if (fixed)
+		vfree(table);
 }

@@ -18,6 +18,7 @@
 #include "soc/error.h"
 #include "soc/ethernet.h"
 #include "soc/log.h"
+#include "tools/drydock/board/debugger.h"
 #include "tools/drydock/board/device_tree.h"
 #include "tools/drydock/board/idle_devices.h"
 #include "tools/drydock/board/sd_image.h"
@@ -149,11 +150,15 @@ std::vector<fs::path> BoardOptions::inputs() const {
   all.insert(all.end(), overlays.begin(), overlays.end());
   all.insert(all.end(), models.begin(), models.end());
   all.push_back(board);
+  all.push_back(known_findings);
   all.push_back(sd_image);
   return all;
 }
 
 void run_board(const BoardOptions& options, const std::function<void()>& body) {
+  if (!options.known_findings.empty())
+    accept_known_findings(read_text(options.known_findings), options.known_findings);
+  serve_debugger();
   std::ranges::for_each(options.models, load_model);
   std::vector<uint8_t> tree = load_device_tree(options.board, options.overlays, options.linux_tree);
   std::optional<SdImage> card;

@@ -25,6 +25,8 @@ struct BoardOptions {
   bool snapshot = false;  // Whether to leave that image as it is.
   uint64_t seed = 1;
   bool checks = true;
+  fs::path known_findings;
+
   bool verbose = false;
 
   // Every file that these options name.

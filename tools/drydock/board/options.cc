@@ -1,5 +1,6 @@
 #include "soc/error.h"
 #include "tools/drydock/board/boot.h"
+#include "tools/drydock/board/debugger.h"
 #include "tools/drydock/command_line.h"
 
 namespace drydock {
@@ -31,6 +32,9 @@ void declare_board_options(Command& command, BoardOptions& options) {
         options.checks = given == "on";
       },
       "The checks on drivers, which are on by default");
+  command.text("--known", "FILE", options.known_findings,
+               "Findings to leave out, one to a line, as FILE:LINE: KIND");
+  command.flag("--gdb", restart_under_gdb, "Run under gdb, and stop at the first finding");
   command.flag("-v,--verbose", options.verbose, "Show the kernel's debug messages too");
 }
 

@@ -158,7 +158,7 @@ void Adapter::complete_checksums() {
   if (lacks_transport_checksum(packet)) {
     fill_checksums(copy_);
   } else if (lacks_ip_checksum(packet)) {
-    fill_ip_checksum(copy_, packet);
+    packet.fill_ip_checksum(copy_);
   } else {
     return;
   }
@@ -175,7 +175,7 @@ void Adapter::move_off_loopback() {
   if (!is_to_server(packet)) std::swap(ends[0], ends[1]);
   uint8_t* field = copy_.data() + (packet.addresses(copy_).data() - copy_.data());
   for (const IpAddress& end : ends) field = std::ranges::copy(end.bytes(), field).out;
-  was_right ? fill_checksums(copy_) : fill_ip_checksum(copy_, packet);
+  was_right ? fill_checksums(copy_) : packet.fill_ip_checksum(copy_);
   ++counts_["moved from loopback to the default addresses"];
 }
 

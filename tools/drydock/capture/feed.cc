@@ -97,7 +97,8 @@ bool Feed::read(InputFrame& into) {
 
 bool Feed::hold_another() {
   InputFrame frame;
-  if (held_.size() >= kMostFramesHeld || held_bytes_ >= kMostBytesHeld || !read(frame)) return false;
+  if (held_.size() >= kMostFramesHeld || held_bytes_ >= kMostBytesHeld || !read(frame))
+    return false;
   Held& held = held_.emplace_back(Held{frame, {frame.bytes.begin(), frame.bytes.end()}});
   held.frame.bytes = held.bytes;
   held_bytes_ += held.bytes.size();

@@ -40,8 +40,8 @@ mode_t default_mode() {
 
 }  // namespace
 
-const fs::path& data_folder() {
-  static const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path() / "share/drydock";
+fs::path& data_folder() {
+  static fs::path folder = fs::read_symlink("/proc/self/exe").parent_path() / "share/drydock";
   return folder;
 }
 

@@ -11,7 +11,7 @@ namespace drydock {
 namespace fs = std::filesystem;
 
 // Where the program finds its headers, board and built-in drivers.
-const fs::path& data_folder();
+fs::path& data_folder();
 // The user's cache, which may be deleted at any time.
 fs::path cache_folder();
 

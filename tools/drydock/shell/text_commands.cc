@@ -84,7 +84,8 @@ int show_parts(Words words, void (*show)(int fd, const Options&)) {
 void show_head(int fd, const Options& options) {
   uint64_t left = options.has('c') ? options.number('c', 0) : options.number('n', 10);
   if (options.has('c')) {
-    for (size_t copied = 1; left && copied; left -= copied) copied = copy_some(fd, 1, std::min(left, kBlock));
+    for (size_t copied = 1; left && copied; left -= copied)
+      copied = copy_some(fd, 1, std::min(left, kBlock));
   } else if (left) {
     read_lines(fd, [&](std::string_view line) {
       print(line);

@@ -35,7 +35,6 @@ void declare(Command& command) {
   command.option(
       "--only", "RUN", [](const std::string& given) { options.only = Trial::parse(given); },
       "Do just this run, such as fail:12, and show its output");
-  command.text("--known", "FILE", options.known, "A list of findings that are not to count");
   command.text("--json", "FILE", options.json, "Write the result as JSON");
   command.text("--junit", "FILE", options.junit, "Write the result as JUnit XML");
   command.text("--lcov", "FILE", options.lcov, "Write which of the modules' lines ran, for lcov");

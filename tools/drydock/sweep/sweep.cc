@@ -165,11 +165,10 @@ int sweep_command(const SweepOptions& options) {
   if (has_script && !options.capture.empty())
     throw InputError("--capture is for the default scenario; a script makes its own traffic");
   std::vector<fs::path> inputs = options.board.inputs();
-  inputs.insert(inputs.end(), {options.capture, options.known});
+  inputs.push_back(options.capture);
   inputs.insert(inputs.end(), options.job.operands.begin(), options.job.operands.end());
   const std::vector<fs::path> outputs{options.json, options.junit, options.lcov};
   check_outputs(outputs, inputs);
-  if (!options.known.empty()) accept_known_findings(read_text(options.known), options.known);
   std::array<Report, 3> reports{{{{}, sweep_json}, {{}, sweep_junit}, {{}, sweep_lcov}}};
   for (size_t i = 0; i < reports.size(); ++i) {
     if (!outputs[i].empty()) reports[i].file.emplace(outputs[i]);

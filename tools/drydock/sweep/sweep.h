@@ -17,7 +17,6 @@ struct SweepOptions {
   std::string ip;
   std::string mac;
   fs::path capture;
-  fs::path known;
   fs::path json;
   fs::path junit;
   fs::path lcov;

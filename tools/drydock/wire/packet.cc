@@ -68,21 +68,10 @@ void set_ip_length(Frame& frame) {
   }
 }
 
-void fill_ip_checksum(soc::MutableBytes frame, const soc::FrameLayout& layout) {
-  if (!layout.is_ipv4()) return;
-  uint8_t* field = &frame[layout.payload.offset + 10];
-  soc::store<uint16_t>(field, 0);
-  soc::store(field, soc::checksum(layout.ip_header(frame)));
-}
-
 void fill_checksums(soc::MutableBytes frame) {
   const soc::FrameLayout layout(frame);
-  fill_ip_checksum(frame, layout);
-  if (!layout.checksum_field) return;
-  soc::store<uint16_t>(&frame[layout.checksum_field], 0);
-  const uint16_t sum = layout.transport_checksum(frame);
-  soc::store<uint16_t>(&frame[layout.checksum_field],
-                       sum || layout.protocol != soc::IpProtocol::kUdp ? sum : 0xffff);
+  layout.fill_ip_checksum(frame);
+  layout.fill_transport_checksum(frame);
 }
 
 void pad(Frame& frame) { frame.resize(std::max(frame.size(), soc::kShortestFrame)); }

@@ -60,7 +60,6 @@ Frame build_segment(Frame link_header, const Flow& flow, tcp::Segment segment);
 
 // Makes the IP header's length field agree with the size of the frame.
 void set_ip_length(Frame& frame);
-void fill_ip_checksum(soc::MutableBytes frame, const soc::FrameLayout& layout);
 // Fills in that one and, if there is one, the transport's.
 void fill_checksums(soc::MutableBytes frame);
 void pad(Frame& frame);

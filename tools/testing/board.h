@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
+
 #include "tools/drydock/board/boot.h"
 
 namespace drydock::test {
@@ -18,7 +20,17 @@ struct Boot {
 void on_board(const Boot& boot, const std::function<void()>& body);
 inline void on_board(const std::function<void()>& body) { on_board({}, body); }
 
-// What the kernel has logged so far. For use in such a body.
+// The rest is for use in such a body.
+
+// What the kernel has logged so far.
 std::string kernel_log();
+// Lets the kernel and the hardware run.
+void advance(std::chrono::nanoseconds span);
+// By physical address, as the CPU would.
+uint32_t read_register(uint32_t address);
+void write_register(uint32_t address, uint32_t value);
+// These give 0 or a negative errno. A parameter is NAME=VALUE.
+int insmod(const fs::path& module, const std::vector<std::string>& parameters = {});
+int rmmod(const std::string& name);
 
 }  // namespace drydock::test

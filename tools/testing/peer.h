@@ -5,7 +5,7 @@
 
 #include "net/core/core.h"
 #include "soc/ethernet.h"
-#include "tests/support/frames.h"
+#include "tools/testing/frames.h"
 
 namespace drydock::test {
 

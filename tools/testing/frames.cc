@@ -1,4 +1,4 @@
-#include "tests/support/frames.h"
+#include "tools/testing/frames.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,8 +1,8 @@
-#include "tests/support/peer.h"
+#include "tools/testing/peer.h"
 
 #include "kernel/time/time.h"
 #include "net/ipv4/ipv4.h"
-#include "tests/support/board.h"
+#include "tools/testing/board.h"
 
 namespace drydock::test {
 

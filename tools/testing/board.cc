@@ -1,10 +1,13 @@
-#include "tests/support/board.h"
+#include "tools/testing/board.h"
 
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "kernel/check/findings.h"
+#include "kernel/module/loader.h"
+#include "kernel/time/time.h"
+#include "linux/io.h"
 
 namespace drydock::test {
 namespace {
@@ -41,5 +44,26 @@ void on_board(const Boot& boot, const std::function<void()>& body) {
 }
 
 std::string kernel_log() { return read_file("/proc/self/fd/2"); }
+
+void advance(std::chrono::nanoseconds span) { sleep_for(span); }
+
+uint32_t read_register(uint32_t address) {
+  void* mapped = ioremap(address, sizeof(uint32_t));
+  const uint32_t value = readl(mapped);
+  iounmap(mapped);
+  return value;
+}
+
+void write_register(uint32_t address, uint32_t value) {
+  void* mapped = ioremap(address, sizeof(uint32_t));
+  writel(value, mapped);
+  iounmap(mapped);
+}
+
+int insmod(const fs::path& module, const std::vector<std::string>& parameters) {
+  return load_module(ModuleFile(module), parameters);
+}
+
+int rmmod(const std::string& name) { return unload_module(name); }
 
 }  // namespace drydock::test
