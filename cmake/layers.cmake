@@ -10,7 +10,7 @@ target_compile_options(drydock_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
 target_link_libraries(drydock_options INTERFACE fmt::fmt)
 
-# Parsing these is half of the build. clang-tidy runs without them, so no file comes to rely on it.
+# Parsing these would be half of the build.
 target_precompile_headers(drydock_options INTERFACE
   <algorithm> <array> <deque> <functional> <map> <memory> <optional> <set> <span> <string> <vector>
   <fmt/core.h>)

@@ -4,50 +4,64 @@
 A file that has passed is not checked again until it, a header or the configuration changes.
 """
 
+import functools
 import hashlib
 import json
 import os
 import shlex
 import subprocess
 import sys
+import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 # Earlier versions also analyse the system's headers, which takes several times as long.
 TIDY = "clang-tidy-22"
+CLANG = "clang++-22"
 ROOT = Path(__file__).resolve().parents[2]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "drydock/tidy"
+SCRATCH = tempfile.TemporaryDirectory()
+PRECOMPILING = threading.Lock()
 
 
-def output(*command: str | Path, folder: str | None = None) -> bytes:
-    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
-
-
-def compiler_command(entry: dict[str, Any]) -> list[str]:
-    """Without its input, its output, the precompiled header and the options that only GCC has."""
-    command = shlex.join(entry["arguments"]) if "arguments" in entry else entry["command"]
-    words = shlex.split(command)
-    dropped = {n - back for n, word in enumerate(words) if word.endswith("cmake_pch.hxx") for back in (0, 1)}
-    dropped |= {n + ahead for n, word in enumerate(words) if word == "-o" for ahead in (0, 1)}
-    return [word for n, word in enumerate(words)
-            if n not in dropped and word != entry["file"] and not word.startswith("-mstringop")]
+def compiler_command(entry: dict[str, Any]) -> tuple[list[str], str]:
+    """Without its input, its output and what only GCC takes; and the header that it precompiles."""
+    words = entry.get("arguments") or shlex.split(entry["command"])
+    header = next((word for word in words if word.endswith("cmake_pch.hxx")), "")
+    pairs = {n + 1 for n, word in enumerate(words) if word == "-o"} | {words.index(header) if header else -1}
+    return [word for n, word in enumerate(words) if not pairs & {n, n + 1} and word != entry["file"]
+            and not word.startswith("-mstringop")], header
 
 
 def fingerprint(entry: dict[str, Any]) -> str:
-    rule = output(*compiler_command(entry), entry["file"], "-MM", folder=entry["directory"]).decode()
+    rule = subprocess.check_output([*compiler_command(entry)[0], entry["file"], "-MM"],
+                                   cwd=entry["directory"], text=True)
     files = [Path(entry["directory"], name) for name in shlex.split(rule.replace("\\\n", ""))[1:]]
     files += [file for folder in Path(entry["file"]).parents if (file := folder / ".clang-tidy").exists()]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+@functools.cache
+def precompiled(header: str, *options: str) -> str:
+    output = tempfile.mkstemp(".pch", dir=SCRATCH.name)[1]
+    subprocess.check_call([CLANG, *options, "-fpch-instantiate-templates", "-xc++-header", header,
+                           "-o", output])
+    return output
 
 
 def check(entry: dict[str, Any]) -> bool:
     stamp = PASSED / fingerprint(entry)
     if stamp.exists():
         return True
-    result = subprocess.run(
-        [TIDY, "--quiet", entry["file"], "--", *compiler_command(entry)[1:], "-Wno-everything"],
-        cwd=entry["directory"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    command, header = compiler_command(entry)
+    options = [*command[1:], "-Wno-everything"]
+    if header:
+        with PRECOMPILING:
+            options += ["-include-pch", precompiled(header, *options)]
+    result = subprocess.run([TIDY, "--quiet", entry["file"], "--", *options], cwd=entry["directory"],
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if result.returncode:
         print(result.stdout, flush=True)
     else:
