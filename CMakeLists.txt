@@ -32,6 +32,7 @@ add_executable(drydock::drydock ALIAS drydock)
 
 set(DRYDOCK_HOME lib/drydock)
 include(cmake/data.cmake)
+include(cmake/arm.cmake)
 include(cmake/add_module.cmake)
 include(cmake/testing_library.cmake)
 if(PROJECT_IS_TOP_LEVEL)

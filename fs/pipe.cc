@@ -1,3 +1,4 @@
+// Pipes, and FIFOs, which are pipes with a name.
 #include <deque>
 #include <memory>
 
@@ -7,22 +8,21 @@
 #include "linux/sched/signal.h"
 
 namespace drydock {
-namespace {
 
-constexpr size_t kCapacity = 16 * PAGE_SIZE;
+struct pipe_inode_info {
+  // At most a page, from one write or from several short ones.
+  struct Piece {
+    std::unique_ptr<char[]> bytes = std::make_unique_for_overwrite<char[]>(PAGE_SIZE);
+    size_t start = 0;
+    size_t end = 0;
+  };
 
-// At most a page, from one write or from several short ones.
-struct Piece {
-  std::unique_ptr<char[]> bytes = std::make_unique_for_overwrite<char[]>(PAGE_SIZE);
-  size_t start = 0;
-  size_t end = 0;
-};
+  static constexpr size_t kCapacity = 16 * PAGE_SIZE;
 
-struct Pipe {
   std::deque<Piece> pieces;
   size_t size = 0;
-  bool has_reader = true;
-  bool has_writer = true;
+  unsigned readers = 0, writers = 0;
+  unsigned openings = 0;
   wait_queue_head_t changed = __WAIT_QUEUE_HEAD_INITIALIZER(changed);
 
   size_t room() const { return kCapacity - size; }
@@ -36,19 +36,18 @@ struct Pipe {
   }
 };
 
-Pipe& pipe_of(const file* end) { return *static_cast<Pipe*>(end->private_data); }
+namespace {
 
-template <class Condition>
-int wait_for(const file* end, Condition ready) {
-  if (!ready() && end->f_flags & O_NONBLOCK) return -EAGAIN;
-  return wait_interruptibly(pipe_of(end).changed, ready);
-}
+using Pipe = pipe_inode_info;
+using Piece = Pipe::Piece;
+
+Pipe& pipe_of(const file* end) { return *static_cast<Pipe*>(end->private_data); }
 
 ssize_t read_pipe(kiocb* request, iov_iter* to) {
   Pipe& pipe = pipe_of(request->ki_filp);
   if (!to->count) return 0;
-  if (const int error =
-          wait_for(request->ki_filp, [&] { return !pipe.pieces.empty() || !pipe.has_writer; }))
+  if (const int error = wait_for_file(*request->ki_filp, pipe.changed,
+                                      [&] { return !pipe.pieces.empty() || !pipe.writers; }))
     return error;
   if (pipe.pieces.empty()) return 0;
   size_t done = 0;
@@ -76,9 +75,9 @@ ssize_t write_pipe(kiocb* request, iov_iter* from) {
     Piece piece{.end = std::min(from->count, PAGE_SIZE)};
     error = copy_from_iter(piece.bytes.get(), piece.end, from) != piece.end
                 ? -EFAULT
-                : wait_for(request->ki_filp,
-                           [&] { return pipe.room() >= piece.end || !pipe.has_reader; });
-    if (!pipe.has_reader) {
+                : wait_for_file(*request->ki_filp, pipe.changed,
+                                [&] { return pipe.room() >= piece.end || !pipe.readers; });
+    if (!pipe.readers) {
       send_sig(SIGPIPE, cpu.current, 0);
       error = -EPIPE;
     }
@@ -93,28 +92,64 @@ ssize_t write_pipe(kiocb* request, iov_iter* from) {
 __poll_t poll_pipe(file* end, poll_table* table) {
   Pipe& pipe = pipe_of(end);
   poll_wait(end, &pipe.changed, table);
+  __poll_t ready = 0;
+  // A FIFO that no writer has opened yet has not hung up.
   if (end->f_mode & FMODE_READ)
-    return (pipe.pieces.empty() ? 0 : EPOLLIN | EPOLLRDNORM) | (pipe.has_writer ? 0 : EPOLLHUP);
-  return (pipe.room() >= PAGE_SIZE ? EPOLLOUT | EPOLLWRNORM : 0) | (pipe.has_reader ? 0 : EPOLLERR);
+    ready |= (pipe.pieces.empty() ? 0 : EPOLLIN | EPOLLRDNORM) |
+             (pipe.writers || pipe.openings < 2 ? 0 : EPOLLHUP);
+  if (end->f_mode & FMODE_WRITE)
+    ready |=
+        (pipe.room() >= PAGE_SIZE ? EPOLLOUT | EPOLLWRNORM : 0) | (pipe.readers ? 0 : EPOLLERR);
+  return ready;
 }
 
-int release_end(inode* /*node*/, file* end) {
+long control_pipe(file* end, unsigned command, unsigned long argument) {
+  const int size = static_cast<int>(pipe_of(end).size);
+  if (command != FIONREAD) return -ENOTTY;
+  return copy_to_user(reinterpret_cast<void*>(argument), &size, sizeof size) ? -EFAULT : 0;
+}
+
+int release_end(inode* node, file* end) {
   Pipe& pipe = pipe_of(end);
-  (end->f_mode & FMODE_READ ? pipe.has_reader : pipe.has_writer) = false;
+  pipe.readers -= (end->f_mode & FMODE_READ) != 0;
+  pipe.writers -= (end->f_mode & FMODE_WRITE) != 0;
   wake_up_all(&pipe.changed);
-  if (!pipe.has_reader && !pipe.has_writer) delete &pipe;
+  if (pipe.readers || pipe.writers) return 0;
+  node->i_pipe = nullptr;
+  delete &pipe;
   return 0;
 }
 
-const file_operations kPipeOps{
-    .read_iter = read_pipe, .write_iter = write_pipe, .poll = poll_pipe, .release = release_end};
+// Waits for the other end, unless told not to.
+int open_fifo(inode* node, file* end) {
+  Pipe& pipe = *(node->i_pipe ? node->i_pipe : node->i_pipe = new Pipe);
+  stream_open(node, end);
+  end->private_data = &pipe;
+  pipe.readers += (end->f_mode & FMODE_READ) != 0;
+  pipe.writers += (end->f_mode & FMODE_WRITE) != 0;
+  const unsigned own = ++pipe.openings;
+  wake_up_all(&pipe.changed);
+  int error = wait_for_file(*end, pipe.changed,
+                            [&] { return (pipe.readers && pipe.writers) || pipe.openings != own; });
+  if (error == -EAGAIN) error = end->f_mode & FMODE_READ ? 0 : -ENXIO;
+  if (error) release_end(node, end);
+  return error;
+}
 
 }  // namespace
 
-int sys_pipe(int& read_end, int& write_end) {
-  auto* pipe = new Pipe;
-  read_end = install_file(open_anonymous(S_IFIFO | 0600, kPipeOps, pipe, O_RDONLY));
-  write_end = install_file(open_anonymous(S_IFIFO | 0600, kPipeOps, pipe, O_WRONLY));
+const file_operations kFifoOps{.read_iter = read_pipe,
+                               .write_iter = write_pipe,
+                               .poll = poll_pipe,
+                               .unlocked_ioctl = control_pipe,
+                               .compat_ioctl = control_pipe,
+                               .open = open_fifo,
+                               .release = release_end};
+
+int sys_pipe(int& read_end, int& write_end, int flags) {
+  auto* pipe = new Pipe{.readers = 1, .writers = 1, .openings = 2};
+  read_end = install_file(open_anonymous(S_IFIFO | 0600, kFifoOps, pipe, O_RDONLY | flags), flags);
+  write_end = install_file(open_anonymous(S_IFIFO | 0600, kFifoOps, pipe, O_WRONLY | flags), flags);
   if (write_end >= 0) return 0;
   sys_close(read_end);
   return write_end;

@@ -11,5 +11,6 @@ void add_proc_file(std::string_view name, std::function<std::string()> text);
 
 // The kernel's own files.
 void init_proc_files();
+void init_task_files();
 
 }  // namespace drydock

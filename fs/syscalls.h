@@ -20,26 +20,24 @@ struct FileStatus {
   timespec64 mtime;
 };
 
-struct DirectoryEntry {
-  std::string name;
-  u64 ino;
-  unsigned type;
-};
-
 struct PollRequest {
   int fd;
   __poll_t events;
   __poll_t ready = 0;
 };
 
-int sys_open(std::string_view name, int flags, umode_t mode = 0666);
+int sys_open(FileName name, int flags, umode_t mode = 0666);
 int sys_close(int fd);
 int sys_dup(int fd);
 int sys_dup2(int fd, int copy);
-int sys_pipe(int& read_end, int& write_end);
+// `flags` may have O_NONBLOCK and O_CLOEXEC.
+int sys_pipe(int& read_end, int& write_end, int flags = 0);
 
 ssize_t sys_read(int fd, char __user* buffer, size_t size);
 ssize_t sys_write(int fd, const char __user* buffer, size_t size);
+// These leave the file's position alone.
+ssize_t sys_pread(int fd, char __user* buffer, size_t size, loff_t pos);
+ssize_t sys_pwrite(int fd, const char __user* buffer, size_t size, loff_t pos);
 loff_t sys_lseek(int fd, loff_t offset, int whence);
 long sys_ioctl(int fd, unsigned command, unsigned long argument);
 // Gives the number of files that are ready.
@@ -51,19 +49,21 @@ int sys_ftruncate(int fd, loff_t size);
 // Appends all the entries that remain.
 int sys_getdents(int fd, std::vector<DirectoryEntry>& found);
 
-int sys_stat(std::string_view name, FileStatus& status, Links links = Links::kFollow);
-int sys_statfs(std::string_view name, kstatfs& status);
-int sys_readlink(std::string_view name, std::string& target);
-int sys_chdir(std::string_view name);
+FileStatus status_of(const inode& node);
+int sys_chmod(const path& place, umode_t mode);
+int sys_stat(FileName name, FileStatus& status, Links links = Links::kFollow);
+int sys_statfs(FileName name, kstatfs& status);
+int sys_readlink(FileName name, std::string& target);
+int sys_chdir(FileName name);
 std::string sys_getcwd();
 
-int sys_mkdir(std::string_view name, umode_t mode = 0777);
-int sys_mknod(std::string_view name, umode_t mode, dev_t dev);
-int sys_symlink(std::string_view target, std::string_view name);
-int sys_link(std::string_view existing, std::string_view name);
-int sys_unlink(std::string_view name);
-int sys_rmdir(std::string_view name);
-int sys_rename(std::string_view from, std::string_view to);
+int sys_mkdir(FileName name, umode_t mode = 0777);
+int sys_mknod(FileName name, umode_t mode, dev_t dev);
+int sys_symlink(std::string_view target, FileName name);
+int sys_link(FileName existing, FileName name);
+int sys_unlink(FileName name);
+int sys_rmdir(FileName name);
+int sys_rename(FileName from, FileName to);
 
 struct MountRequest {
   std::string source, target, type, options;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "kernel/sched/scheduler.h"
 #include "linux/file.h"
 #include "linux/pagemap.h"
 
@@ -49,12 +50,19 @@ bool is_within(const dentry* entry, const dentry* ancestor);
 void shrink_dentries(dentry& top);
 
 // Walking. All give 0 or a negative errno.
+struct FileName : std::string_view {
+  template <std::convertible_to<std::string_view> Text>
+  FileName(const Text& text, const path* from = nullptr)  // NOLINT(google-explicit-constructor)
+      : std::string_view(text), start(from) {}
+
+  const path* start;  // Where a relative name starts, if not at the working directory.
+};
 enum class Links : uint8_t { kFollow, kKeepLast };
-int walk_path(std::string_view name, Links links, Path& found);
+int walk_path(FileName name, Links links, Path& found);
 // Stops before the last component, which is "" for the root.
-int walk_to_parent(std::string_view name, Path& dir, std::string& last);
+int walk_to_parent(FileName name, Path& dir, std::string& last);
 // For open() to create: follows links until the last component is not one.
-int walk_to_target(std::string_view name, Path& dir, std::string& last);
+int walk_to_target(FileName name, Path& dir, std::string& last);
 int link_target(dentry& link, std::string& target);
 // From the root, as getcwd() and /proc show it.
 std::string path_text(const path& place);
@@ -80,22 +88,41 @@ dentry* mount_again(super_block& sb);
 void deactivate_super(super_block& sb);
 
 // Files.
+
+struct DirectoryEntry {
+  std::string name;
+  u64 ino;
+  unsigned type;
+};
+
+// Every file is one of these.
+struct OpenFile : file {
+  std::vector<DirectoryEntry> listing;  // What a program is part of the way through reading.
+  bool watched = false;                 // By an epoll set.
+};
+void remove_from_epoll_sets(const file& closing);
+size_t open_file_count();
+// What poll() says of it.
+__poll_t poll_file(file& polled, poll_table_struct* table);
 file* open_path(const path& place, int flags);
 // A file with no name, such as a pipe or a socket, whose inode has this mode. release() will run.
 file* open_anonymous(umode_t mode, const file_operations& ops, void* private_data, int flags);
-// Gives the running process the caller's reference. Returns the descriptor, or puts the file.
-int install_file(file* opened);
+// Gives the running process the caller's reference. Returns the first free descriptor from `lowest`
+// on, or puts the file. `flags` may have O_CLOEXEC.
+int install_file(file* opened, int flags = 0, int lowest = 0);
+void close_files_on_exec();
+// Sleeps until `ready()`, unless the file is non-blocking. Gives 0, -EAGAIN or -ERESTARTSYS.
+template <class Condition>
+int wait_for_file(const file& opened, wait_queue_head_t& queue, Condition ready) {
+  if (!ready() && opened.f_flags & O_NONBLOCK) return -EAGAIN;
+  return wait_interruptibly(queue, ready);
+}
 void init_file_tables();
 const fs_struct& current_fs();
 int create_file(const Path& dir, const std::string& last, umode_t mode);
 int truncate_file(dentry& entry, loff_t size);
 // Whether a file is open for writing through this mount or, with `anywhere`, on its file system.
 bool has_writers(const vfsmount& mount, bool anywhere);
-// No call is ever restarted, because a signal ends the process.
-template <class Result>
-Result seen_by_process(Result result) {
-  return result == -ERESTARTSYS ? -EINTR : result;
-}
 
 // The page cache.
 void init_mapping(address_space& mapping, inode& host);
@@ -109,7 +136,7 @@ std::vector<const page*> unsaved_pages(const address_space& mapping);
 ssize_t write_through_cache(kiocb& request, iov_iter& from, loff_t limit);
 
 // Special files.
-extern const file_operations kCharDeviceOps;
+extern const file_operations kCharDeviceOps, kFifoOps;
 void release_char_device(const file& opened);
 
 // Directories in the dentry cache: gives `entry` the inode, and the reference that keeps it.

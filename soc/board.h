@@ -25,12 +25,15 @@ class Board {
 
   Clock& clock() { return clock_; }
   Dram& dram() { return *dram_; }
-  // The CPU's interrupt input, which the interrupt controller drives.
+  // The CPU's interrupt inputs, which the interrupt controller drives.
   IrqLine& cpu_irq() { return cpu_irq_; }
+  IrqLine& cpu_fiq() { return cpu_fiq_; }
 
   // A model has pulled the reset line. Whoever runs the board says what becomes of it.
   void reset(const std::string& why) const { on_reset(why); }
   std::function<void(const std::string& why)> on_reset = [](const std::string&) {};
+  // The same for the power.
+  std::function<void()> on_power_off = [] {};
 
   const void* tree() const { return blob_.data(); }
   Node root() { return {*this, 0}; }
@@ -66,7 +69,7 @@ class Board {
   std::map<int, int> parents_;
   std::map<uint32_t, int> phandles_;
   Clock clock_;
-  IrqLine cpu_irq_;
+  IrqLine cpu_irq_, cpu_fiq_;
   std::optional<Dram> dram_;
   std::vector<std::unique_ptr<Device>> devices_;
   std::map<int, Device*> device_of_node_;  // Null while the device is being built.

@@ -39,6 +39,9 @@ class Clock {
     }
   }
 
+  // When the earliest timer is due, or Time::max().
+  Time next_deadline() const { return next_deadline_; }
+
   // Jumps to the earliest timer and fires it. False if none is armed.
   bool fire_next();
 

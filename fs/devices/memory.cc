@@ -3,6 +3,7 @@
 #include <array>
 
 #include "fs/devices/devices.h"
+#include "kernel/mm/memory.h"
 #include "linux/device.h"
 #include "linux/random.h"
 
@@ -25,13 +26,25 @@ ssize_t read_random(kiocb* /*request*/, iov_iter* to) {
   return done || bytes.empty() ? static_cast<ssize_t>(done) : -EFAULT;
 }
 
+int map_physical(file* /*opened*/, vm_area_struct* area) {
+  const u64 start = u64{area->vm_pgoff} << PAGE_SHIFT,
+            end = start + (area->vm_end - area->vm_start);
+  // As with CONFIG_STRICT_DEVMEM, only registers: a store to DRAM could corrupt the kernel.
+  if (end > U32_MAX ||
+      dram->range().overlaps({soc::PhysAddr(start), static_cast<u32>(end - start)}))
+    return -EPERM;
+  return remap_pfn_range(area, area->vm_start, area->vm_pgoff, area->vm_end - area->vm_start,
+                         area->vm_page_prot);
+}
+
 struct MemoryDevice {
   unsigned minor;
   const char* name;
   file_operations ops;
 };
 
-const std::array<MemoryDevice, 5> kDevices{{
+const std::array<MemoryDevice, 6> kDevices{{
+    {1, "mem", {.mmap = map_physical}},
     {3,
      "null",
      {.llseek = noop_llseek,

@@ -53,6 +53,7 @@ const file_operations kEntryOps{.llseek = forward<&proc_ops::proc_lseek, -ESPIPE
                                 .read = forward<&proc_ops::proc_read, -EIO>,
                                 .write = forward<&proc_ops::proc_write, -EIO>,
                                 .unlocked_ioctl = forward<&proc_ops::proc_ioctl, -ENOTTY>,
+                                .compat_ioctl = compat_ptr_ioctl,
                                 .open = open_entry,
                                 .release = release_entry};
 

@@ -1,4 +1,4 @@
-// What /proc says about the kernel and its tasks.
+// What /proc says about the kernel.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +11,6 @@
 #include "kernel/irq/irq.h"
 #include "kernel/mm/usage.h"
 #include "kernel/module/loader.h"
-#include "kernel/process/process.h"
 #include "linux/irq.h"
 
 namespace drydock {
@@ -99,67 +98,6 @@ std::string modules() {
   return text;
 }
 
-std::string status(const task_struct& task) {
-  const std::map<char, const char*> meanings{
-      {'R', "running"}, {'S', "sleeping"}, {'D', "disk sleep"}, {'Z', "zombie"}, {'I', "idle"}};
-  const char state = task_state_to_char(&task);
-  std::string text =
-      fmt::format("Name:\t{}\nState:\t{} ({})\nTgid:\t{}\nPid:\t{}\nPPid:\t{}\nKthread:\t{:d}\n",
-                  task.comm, state, meanings.at(state), task.tgid, task.pid, task.parent->pid,
-                  (task.flags & PF_KTHREAD) != 0);
-  if (task.mm)
-    text += fmt::format("VmSize:\t{:8} kB\nVmRSS:\t{:8} kB\n", task.mm->total_vm * kKibPerPage,
-                        task.mm->rss * kKibPerPage);
-  return text + fmt::format("SigPnd:\t{:016x}\n", task.pending_signals);
-}
-
-std::string maps(const task_struct& task) {
-  std::string text;
-  if (!task.mm) return text;
-  for (const vm_area_struct& area : entries<&vm_area_struct::vm_node>(task.mm->mmap)) {
-    const auto letter = [&](vm_flags_t flag, const char* letters) {
-      return letters[!(area.vm_flags & flag)];
-    };
-    const inode* node = area.vm_file ? area.vm_file->f_inode : nullptr;
-    const std::string line =
-        fmt::format("{:08x}-{:08x} {}{}{}{} {:08x} 00:{:02x} {} ", area.vm_start, area.vm_end,
-                    letter(VM_READ, "r-"), letter(VM_WRITE, "w-"), letter(VM_EXEC, "x-"),
-                    letter(VM_MAYSHARE, "sp"), node ? area.vm_pgoff * PAGE_SIZE : 0,
-                    node ? node->i_sb->s_dev : 0, node ? node->i_ino : 0);
-    const bool is_heap = area.vm_start < task.mm->brk && area.vm_end > task.mm->start_brk;
-    text += node || is_heap
-                ? fmt::format("{:49}{}\n", line, node ? path_text(area.vm_file->f_path) : "[heap]")
-                : line + "\n";
-  }
-  return text;
-}
-
-void add_task_file(kernfs_node& dir, const char* name, pid_t pid,
-                   std::string (*describe)(const task_struct&)) {
-  dir.add(name, S_IFREG | 0444)->show = [=](std::string& text) {
-    const task_struct* task = find_task(pid);
-    if (task) text = describe(*task);
-    return task ? 0 : -ESRCH;
-  };
-}
-
-void refresh_tasks(kernfs_node& root) {
-  static std::vector<pid_t> shown;
-  std::vector<pid_t> pids;
-  for (const task_struct* task : all_tasks()) pids.push_back(task->pid);
-  for (const pid_t pid : std::exchange(shown, pids)) {
-    if (!std::ranges::binary_search(pids, pid)) root.remove(std::to_string(pid));
-  }
-  for (const pid_t pid : pids) {
-    kernfs_node* dir = root.add(std::to_string(pid), S_IFDIR | 0555);
-    if (!dir) continue;
-    add_task_file(*dir, "comm", pid,
-                  [](const task_struct& task) { return std::string(task.comm) + "\n"; });
-    add_task_file(*dir, "maps", pid, maps);
-    add_task_file(*dir, "status", pid, status);
-  }
-}
-
 }  // namespace
 
 void init_proc_files() {
@@ -175,11 +113,9 @@ void init_proc_files() {
   add_proc_file("modules", modules);
   add_proc_file("mounts", mount_table);
   add_proc_file("slabinfo", slabinfo);
-  proc_root().refresh = refresh_tasks;
-  proc_root().add("self", S_IFLNK | 0777)->show = [](std::string& text) {
-    text = std::to_string(cpu.current->pid);
-    return 0;
-  };
+  add_proc_file("uptime",
+                [] { return fmt::format("{}.{:02} 0.00\n", now() / 1s, now() % 1s / 10ms); });
+  init_task_files();
 }
 
 }  // namespace drydock

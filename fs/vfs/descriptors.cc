@@ -1,4 +1,6 @@
 // A process's table of open files, and its working directory.
+#include <sched.h>
+
 #include <algorithm>
 
 #include "fs/syscalls.h"
@@ -9,28 +11,48 @@
 namespace drydock {
 namespace {
 
+// Pipes and sockets keep their bytes in the host's memory, which this bounds.
+constexpr size_t kMostOpenFiles = 8192;
+
 fs_struct kernel_fs;
 
 bool is_descriptor(int fd) { return fd >= 0 && fd < NR_OPEN_DEFAULT; }
 
-void inherit(const task_struct& parent, task_struct& child) {
-  child.files = parent.files ? new files_struct(*parent.files) : new files_struct{};
-  for (file* each : child.files->fd_array) {
+files_struct* copy_files(const files_struct* original) {
+  auto* copy = original ? new files_struct(*original) : new files_struct{};
+  copy->count = 0;
+  for (file* each : copy->fd_array) {
     if (each) get_file(each);
   }
-  child.fs = new fs_struct(parent.fs ? *parent.fs : kernel_fs);
-  path_get(&child.fs->root);
-  path_get(&child.fs->pwd);
+  return copy;
+}
+
+fs_struct* copy_fs(const fs_struct& original) {
+  path_get(&original.root);
+  path_get(&original.pwd);
+  return new fs_struct{original.root, original.pwd, original.umask};
+}
+
+void inherit(const task_struct& parent, task_struct& child, unsigned long clone_flags) {
+  child.files = clone_flags & CLONE_FILES ? parent.files : copy_files(parent.files);
+  ++child.files->count;
+  child.fs = clone_flags & CLONE_FS ? parent.fs : copy_fs(parent.fs ? *parent.fs : kernel_fs);
+  ++child.fs->users;
 }
 
 void release(task_struct& task) {
-  for (file*& each : task.files->fd_array) {
-    if (each) filp_close(std::exchange(each, nullptr), task.files);
+  if (!--task.files->count) {
+    for (file*& each : task.files->fd_array) {
+      if (each) filp_close(std::exchange(each, nullptr), task.files);
+    }
+    delete task.files;
   }
-  delete std::exchange(task.files, nullptr);
-  const std::unique_ptr<fs_struct> fs(std::exchange(task.fs, nullptr));
+  task.files = nullptr;
+  fs_struct* fs = std::exchange(task.fs, nullptr);
+  if (--fs->users) return;
   path_put(&fs->root);
   path_put(&fs->pwd);
+  delete fs;
 }
 
 }  // namespace
@@ -50,21 +72,30 @@ file* fget(unsigned fd) {
                                                               : nullptr;
 }
 
-int install_file(file* opened) {
-  auto& table = cpu.current->files->fd_array;
-  file** slot = std::ranges::find(table, nullptr);
-  if (slot == std::end(table)) {
+int install_file(file* opened, int flags, int lowest) {
+  files_struct& files = *cpu.current->files;
+  const auto fd =
+      std::find(files.fd_array + lowest, std::end(files.fd_array), nullptr) - files.fd_array;
+  if (fd == NR_OPEN_DEFAULT || (opened->f_count == 1 && open_file_count() > kMostOpenFiles)) {
     fput(opened);
-    return -EMFILE;
+    return fd == NR_OPEN_DEFAULT ? -EMFILE : -ENFILE;
   }
-  *slot = opened;
-  return static_cast<int>(slot - table);
+  files.fd_array[fd] = opened;
+  files.close_on_exec[fd] = flags & O_CLOEXEC;
+  return static_cast<int>(fd);
+}
+
+void close_files_on_exec() {
+  for (int fd = 0; fd < NR_OPEN_DEFAULT; ++fd) {
+    if (cpu.current->files->close_on_exec[fd]) sys_close(fd);
+  }
 }
 
 int sys_close(int fd) {
   files_struct* files = cpu.current->files;
   file* closed = is_descriptor(fd) ? std::exchange(files->fd_array[fd], nullptr) : nullptr;
-  return closed ? seen_by_process(filp_close(closed, files)) : -EBADF;
+  const int error = closed ? filp_close(closed, files) : -EBADF;
+  return error == -ERESTARTSYS ? -EINTR : error;  // It is closed, so it cannot be closed again.
 }
 
 int sys_dup(int fd) {
@@ -76,8 +107,10 @@ int sys_dup2(int fd, int copy) {
   FileRef opened(fget(fd));
   if (!opened || !is_descriptor(copy)) return -EBADF;
   if (fd == copy) return copy;
-  sys_close(copy);
-  cpu.current->files->fd_array[copy] = opened.release();
+  files_struct* files = cpu.current->files;
+  files->close_on_exec[copy] = false;
+  if (file* replaced = std::exchange(files->fd_array[copy], opened.release()))
+    filp_close(replaced, files);
   return copy;
 }
 

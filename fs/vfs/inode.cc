@@ -39,6 +39,7 @@ void init_special_inode(inode* inode, umode_t mode, dev_t dev) {
   inode->i_mode = mode;
   inode->i_rdev = dev;
   if (S_ISCHR(mode)) inode->i_fop = &kCharDeviceOps;
+  if (S_ISFIFO(mode)) inode->i_fop = &kFifoOps;
   if (S_ISBLK(mode)) inode->i_fop = &kBlockDeviceOps;
 }
 

@@ -5,6 +5,8 @@
 #include "kernel/sched/scheduler.h"
 #include "kernel/time/time.h"
 #include "kernel/vm/vm.h"
+#include "linux/compat.h"
+#include "linux/module.h"
 #include "linux/poll.h"
 
 namespace drydock {
@@ -21,16 +23,19 @@ ssize_t through_iter(ssize_t (*operation)(kiocb*, iov_iter*), file& opened, iov_
 
 // Calls transfer(file, position). The position moves only if that succeeds.
 template <class Transfer>
-ssize_t read_or_write(int fd, fmode_t needed, const char* buffer, size_t size, Transfer transfer) {
+ssize_t read_or_write(int fd, fmode_t needed, const char* buffer, size_t size,
+                      std::optional<loff_t> at, Transfer transfer) {
   might_sleep();
   const FileRef opened(fget(fd));
   if (!opened || !(opened->f_mode & needed)) return -EBADF;
   if (!access_ok(buffer, size)) return -EFAULT;
   if (S_ISDIR(opened->f_inode->i_mode)) return -EISDIR;
-  loff_t pos = opened->f_pos;
+  if (at && !(opened->f_mode & FMODE_PREAD)) return -ESPIPE;
+  if (at && *at < 0) return -EINVAL;
+  loff_t pos = at.value_or(opened->f_pos);
   const ssize_t done = transfer(*opened, opened->f_mode & FMODE_STREAM ? nullptr : &pos);
-  if (done >= 0) opened->f_pos = pos;
-  return seen_by_process(done);
+  if (done >= 0 && !at) opened->f_pos = pos;
+  return done;
 }
 
 // The queues on which one poll() waits.
@@ -70,28 +75,58 @@ __poll_t readiness(const PollRequest& request, poll_table& table) {
   if (request.fd < 0) return 0;
   const FileRef opened(fget(request.fd));
   if (!opened) return EPOLLNVAL;
-  const __poll_t ready = opened->f_op->poll ? opened->f_op->poll(opened.get(), &table)
-                                            : EPOLLIN | EPOLLOUT | EPOLLRDNORM | EPOLLWRNORM;
-  return ready & (request.events | EPOLLERR | EPOLLHUP);
+  return poll_file(*opened, &table) & (request.events | EPOLLERR | EPOLLHUP);
 }
 
-}  // namespace
-
-ssize_t sys_read(int fd, char* buffer, size_t size) {
-  return read_or_write(fd, FMODE_READ, buffer, size, [=](file& opened, loff_t* pos) {
+ssize_t read_at(int fd, char* buffer, size_t size, std::optional<loff_t> at) {
+  return read_or_write(fd, FMODE_READ, buffer, size, at, [=](file& opened, loff_t* pos) {
     const file_operations& ops = *opened.f_op;
     return ops.read ? ops.read(&opened, buffer, size, pos)
                     : through_iter(ops.read_iter, opened, {true, buffer, size}, pos);
   });
 }
 
-ssize_t sys_write(int fd, const char* buffer, size_t size) {
-  return read_or_write(fd, FMODE_WRITE, buffer, size, [=](file& opened, loff_t* pos) {
+ssize_t write_at(int fd, const char* buffer, size_t size, std::optional<loff_t> at) {
+  return read_or_write(fd, FMODE_WRITE, buffer, size, at, [=](file& opened, loff_t* pos) {
     const file_operations& ops = *opened.f_op;
     return ops.write
                ? ops.write(&opened, buffer, size, pos)
                : through_iter(ops.write_iter, opened, {true, const_cast<char*>(buffer), size}, pos);
   });
+}
+
+// As on an arm64 kernel. On a 32-bit one the call would have worked, so the author is told why.
+auto ioctl_for_caller(const file& opened) {
+  const file_operations& ops = *opened.f_op;
+  if (!in_compat_syscall()) return ops.unlocked_ioctl;
+  if (ops.owner && ops.unlocked_ioctl && !ops.compat_ioctl) {
+    pr_warn_once("%s has no compat_ioctl, so the 32-bit program %s gets ENOTTY\n", ops.owner->name,
+                 cpu.current->comm);
+  }
+  return ops.compat_ioctl;
+}
+
+}  // namespace
+
+ssize_t sys_read(int fd, char* buffer, size_t size) { return read_at(fd, buffer, size, {}); }
+ssize_t sys_pread(int fd, char* buffer, size_t size, loff_t pos) {
+  return read_at(fd, buffer, size, pos);
+}
+ssize_t sys_write(int fd, const char* buffer, size_t size) {
+  return write_at(fd, buffer, size, {});
+}
+ssize_t sys_pwrite(int fd, const char* buffer, size_t size, loff_t pos) {
+  return write_at(fd, buffer, size, pos);
+}
+
+__poll_t poll_file(file& polled, poll_table* table) {
+  return polled.f_op->poll ? polled.f_op->poll(&polled, table)
+                           : EPOLLIN | EPOLLOUT | EPOLLRDNORM | EPOLLWRNORM;
+}
+
+long compat_ptr_ioctl(file* file, unsigned command, unsigned long argument) {
+  auto* control = file->f_op->unlocked_ioctl;
+  return control ? control(file, command, argument) : -ENOIOCTLCMD;
 }
 
 ssize_t kernel_read(file* file, void* buffer, size_t size, loff_t* pos) {
@@ -117,9 +152,9 @@ loff_t sys_lseek(int fd, loff_t offset, int whence) {
 long sys_ioctl(int fd, unsigned command, unsigned long argument) {
   const FileRef opened(fget(fd));
   if (!opened) return -EBADF;
-  auto* control = opened->f_op->unlocked_ioctl;
+  auto* control = ioctl_for_caller(*opened);
   const long result = control ? control(opened.get(), command, argument) : -ENOIOCTLCMD;
-  return result == -ENOIOCTLCMD ? -ENOTTY : seen_by_process(result);
+  return result == -ENOIOCTLCMD ? -ENOTTY : result;
 }
 
 int sys_poll(std::span<PollRequest> requests, std::optional<Time> timeout) {

@@ -21,14 +21,14 @@ int add_name(const Path& dir, const std::string& last, Make make) {
 }
 
 template <class Make>
-int add_name(std::string_view name, Make make) {
+int add_name(FileName name, Make make) {
   Path dir;
   std::string last;
   const int error = walk_to_parent(name, dir, last);
   return error ? error : add_name(dir, last, make);
 }
 
-int remove_name(std::string_view name, bool directory) {
+int remove_name(FileName name, bool directory) {
   Path dir;
   std::string last;
   if (const int error = walk_to_parent(name, dir, last)) return error;
@@ -68,22 +68,22 @@ int create_file(const Path& dir, const std::string& last, umode_t mode) {
   });
 }
 
-int sys_mkdir(std::string_view name, umode_t mode) {
+int sys_mkdir(FileName name, umode_t mode) {
   return add_name(name, [mode](const Path& dir, dentry* entry) {
     auto* make = dir.node().i_op->mkdir;
     return make ? make(nullptr, &dir.node(), entry, masked(mode & ~S_IFMT)) : -EPERM;
   });
 }
 
-int sys_mknod(std::string_view name, umode_t mode, dev_t dev) {
-  if (!S_ISCHR(mode) && !S_ISBLK(mode)) return -EINVAL;
+int sys_mknod(FileName name, umode_t mode, dev_t dev) {
+  if (!S_ISCHR(mode) && !S_ISBLK(mode) && !S_ISFIFO(mode) && !S_ISSOCK(mode)) return -EINVAL;
   return add_name(name, [=](const Path& dir, dentry* entry) {
     auto* make = dir.node().i_op->mknod;
     return make ? make(nullptr, &dir.node(), entry, masked(mode), dev) : -EPERM;
   });
 }
 
-int sys_symlink(std::string_view target, std::string_view name) {
+int sys_symlink(std::string_view target, FileName name) {
   if (target.empty()) return -ENOENT;
   if (target.size() >= PATH_MAX) return -ENAMETOOLONG;
   return add_name(name, [target](const Path& dir, dentry* entry) {
@@ -92,7 +92,7 @@ int sys_symlink(std::string_view target, std::string_view name) {
   });
 }
 
-int sys_link(std::string_view existing, std::string_view name) {
+int sys_link(FileName existing, FileName name) {
   Path old;
   if (const int error = walk_path(existing, Links::kKeepLast, old)) return error;
   return add_name(name, [&old](const Path& dir, dentry* entry) {
@@ -102,10 +102,10 @@ int sys_link(std::string_view existing, std::string_view name) {
   });
 }
 
-int sys_unlink(std::string_view name) { return remove_name(name, false); }
-int sys_rmdir(std::string_view name) { return remove_name(name, true); }
+int sys_unlink(FileName name) { return remove_name(name, false); }
+int sys_rmdir(FileName name) { return remove_name(name, true); }
 
-int sys_rename(std::string_view from, std::string_view to) {
+int sys_rename(FileName from, FileName to) {
   Path from_dir, to_dir;
   std::string from_name, to_name;
   if (const int error = walk_to_parent(from, from_dir, from_name)) return error;
@@ -127,16 +127,29 @@ int sys_rename(std::string_view from, std::string_view to) {
   return error;
 }
 
-int sys_stat(std::string_view name, FileStatus& status, Links links) {
-  Path place;
-  if (const int error = walk_path(name, links, place)) return error;
-  const inode& node = place.node();
-  status = {node.i_mode,  node.i_sb->s_dev, node.i_rdev, node.i_ino,
-            node.i_nlink, node.i_size,      node.i_mtime};
+FileStatus status_of(const inode& node) {
+  return {node.i_mode,  node.i_sb->s_dev, node.i_rdev, node.i_ino,
+          node.i_nlink, node.i_size,      node.i_mtime};
+}
+
+// No file system on a disk here has anywhere to keep a mode.
+int sys_chmod(const path& place, umode_t mode) {
+  constexpr umode_t kPermissions = 07777;
+  inode& node = *place.dentry->d_inode;
+  if (is_read_only(place)) return -EROFS;
+  if (node.i_sb->s_bdev) return (mode ^ node.i_mode) & kPermissions ? -EPERM : 0;
+  node.i_mode = (node.i_mode & ~kPermissions) | (mode & kPermissions);
   return 0;
 }
 
-int sys_statfs(std::string_view name, kstatfs& status) {
+int sys_stat(FileName name, FileStatus& status, Links links) {
+  Path place;
+  if (const int error = walk_path(name, links, place)) return error;
+  status = status_of(place.node());
+  return 0;
+}
+
+int sys_statfs(FileName name, kstatfs& status) {
   Path place;
   if (const int error = walk_path(name, Links::kFollow, place)) return error;
   status = {};
@@ -144,13 +157,13 @@ int sys_statfs(std::string_view name, kstatfs& status) {
   return describe ? describe(place.dentry, &status) : -ENOSYS;
 }
 
-int sys_readlink(std::string_view name, std::string& target) {
+int sys_readlink(FileName name, std::string& target) {
   Path place;
   const int error = walk_path(name, Links::kKeepLast, place);
   return error ? error : link_target(*place.dentry, target);
 }
 
-int sys_chdir(std::string_view name) {
+int sys_chdir(FileName name) {
   Path place;
   if (const int error = walk_path(name, Links::kFollow, place)) return error;
   if (!is_directory(*place.dentry)) return -ENOTDIR;

@@ -13,19 +13,22 @@ namespace {
 // The regular files that are open for writing, which keep their mounts writable.
 std::set<const file*> writers;
 
+size_t files_open;
+
 file* new_file(const path& place, int flags) {
+  ++files_open;
   inode& node = *place.dentry->d_inode;
   path_get(&place);
-  return new file{.f_op = node.i_fop,
-                  .f_path = place,
-                  .f_inode = &node,
-                  .f_mapping = node.i_mapping,
-                  .f_flags = static_cast<unsigned>(flags),
-                  .f_mode = static_cast<fmode_t>((flags + 1) & O_ACCMODE),
-                  .f_count = 1};
+  return new OpenFile{{.f_op = node.i_fop,
+                       .f_path = place,
+                       .f_inode = &node,
+                       .f_mapping = node.i_mapping,
+                       .f_flags = static_cast<unsigned>(flags),
+                       .f_mode = static_cast<fmode_t>((flags + 1) & O_ACCMODE),
+                       .f_count = 1}};
 }
 
-int find_or_create(std::string_view name, int flags, umode_t mode, Path& place, bool& created) {
+int find_or_create(FileName name, int flags, umode_t mode, Path& place, bool& created) {
   if (flags & O_CREAT) {
     if (name.ends_with('/')) return -EISDIR;
     Path dir;
@@ -48,7 +51,7 @@ int check_access(const Path& place, int flags) {
   return writes && S_ISREG(mode) && is_read_only(place) ? -EROFS : 0;
 }
 
-file* open_name(std::string_view name, int flags, umode_t mode) {
+file* open_name(FileName name, int flags, umode_t mode) {
   Path place;
   bool created = false;
   int error = find_or_create(name, flags, mode, place, created);
@@ -71,7 +74,7 @@ file* open_path(const path& place, int flags) {
   if (const int error = opened->f_op->open ? opened->f_op->open(opened->f_inode, opened.get()) : 0)
     return error_pointer(error);
   opened->f_mode |= FMODE_OPENED;
-  opened->f_flags &= ~(O_CREAT | O_EXCL | O_TRUNC);
+  opened->f_flags &= ~(O_CREAT | O_EXCL | O_TRUNC | O_NOCTTY | O_CLOEXEC);
   if (opened->f_mode & FMODE_WRITE && S_ISREG(opened->f_inode->i_mode))
     writers.insert(opened.get());
   return opened.release();
@@ -85,7 +88,7 @@ file* open_anonymous(umode_t mode, const file_operations& ops, void* private_dat
   node->i_fop = &ops;
   const DentryRef entry(d_make_root(node));
   __module_get(ops.owner);
-  file* opened = new_file({mount, entry.get()}, flags);
+  file* opened = new_file({mount, entry.get()}, flags & ~O_CLOEXEC);
   opened->f_mode |= FMODE_OPENED | FMODE_STREAM;
   opened->private_data = private_data;
   return opened;
@@ -93,13 +96,17 @@ file* open_anonymous(umode_t mode, const file_operations& ops, void* private_dat
 
 void fput(file* file) {
   if (--file->f_count) return;
+  if (static_cast<OpenFile*>(file)->watched) remove_from_epoll_sets(*file);
   if (file->f_mode & FMODE_OPENED && file->f_op->release) file->f_op->release(file->f_inode, file);
   if (S_ISCHR(file->f_inode->i_mode)) release_char_device(*file);
   module_put(file->f_op->owner);
   writers.erase(file);
   path_put(&file->f_path);
-  delete file;
+  delete static_cast<OpenFile*>(file);
+  --files_open;
 }
+
+size_t open_file_count() { return files_open; }
 
 bool has_writers(const vfsmount& mount, bool anywhere) {
   return std::ranges::any_of(writers, [&](const file* each) {
@@ -127,9 +134,9 @@ int filp_close(file* file, fl_owner_t owner) {
   return error;
 }
 
-int sys_open(std::string_view name, int flags, umode_t mode) {
+int sys_open(FileName name, int flags, umode_t mode) {
   file* opened = open_name(name, flags, mode);
-  return IS_ERR(opened) ? seen_by_process(PTR_ERR_OR_ZERO(opened)) : install_file(opened);
+  return IS_ERR(opened) ? PTR_ERR_OR_ZERO(opened) : install_file(opened, flags);
 }
 
 }  // namespace drydock

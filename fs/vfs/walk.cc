@@ -16,7 +16,9 @@ void leave_mounts(path& place) {
 
 class Walk {
  public:
-  Path at{current_fs().pwd};
+  explicit Walk(const FileName& name) : at(name.start ? *name.start : current_fs().pwd) {}
+
+  Path at;
 
   int to_parent(std::string_view name, std::string& last) {
     if (name.empty()) return -ENOENT;
@@ -94,22 +96,22 @@ int link_target(dentry& link, std::string& target) {
   return PTR_ERR_OR_ZERO(text);
 }
 
-int walk_path(std::string_view name, Links links, Path& found) {
-  Walk walk;
+int walk_path(FileName name, Links links, Path& found) {
+  Walk walk(name);
   const int error = walk.to_end(name, links);
   if (!error) found = walk.at;
   return error;
 }
 
-int walk_to_parent(std::string_view name, Path& dir, std::string& last) {
-  Walk walk;
+int walk_to_parent(FileName name, Path& dir, std::string& last) {
+  Walk walk(name);
   const int error = walk.to_parent(name, last);
   dir = walk.at;
   return error;
 }
 
-int walk_to_target(std::string_view name, Path& dir, std::string& last) {
-  Walk walk;
+int walk_to_target(FileName name, Path& dir, std::string& last) {
+  Walk walk(name);
   const int error = walk.to_target(std::string(name), last);
   dir = walk.at;
   return error;

@@ -24,6 +24,9 @@ inline bool is_coherent_pointer(const void* pointer) {
 
 bool is_iomem_pointer(const void* pointer);
 
+// Unlike nr_free_pages(), this leaves the quarantines alone unless it needs their pages.
+bool has_free_pages(unsigned long count);
+
 // What an allocator does first. False if the allocation is to fail.
 inline bool begin_allocation(gfp_t gfp) {
   gfpflags_allow_blocking(gfp) ? might_sleep() : spend();

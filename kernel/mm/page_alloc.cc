@@ -181,6 +181,8 @@ bool virt_addr_valid(const void* pointer) {
 
 size_t total_pages() { return PFN_DOWN(dram->range().size); }
 
+bool has_free_pages(unsigned long count) { return pages_free >= count || nr_free_pages() >= count; }
+
 unsigned long nr_free_pages() {
   drain_quarantines();
   return pages_free;

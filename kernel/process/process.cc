@@ -1,126 +1,209 @@
 #include "kernel/process/process.h"
 
+#include <sched.h>
+#include <sys/wait.h>
+
 #include <algorithm>
-#include <bit>
+#include <map>
 
 #include "kernel/core/entries.h"
+#include "kernel/lib/format.h"
 #include "kernel/sched/scheduler.h"
 #include "kernel/vm/vm.h"
+#include "soc/cpu/inspector.h"
 
 namespace drydock {
 namespace {
 
-constexpr int kSignals = 31;
+DECLARE_WAIT_QUEUE_HEAD(kernel_threads_children);
+// A leader stays here until it has been waited for.
+std::map<pid_t, task_struct*> user_tasks;
 
-DECLARE_WAIT_QUEUE_HEAD(process_ended);
+bool has_ended(const task_struct& leader) { return leader.signal->threads.empty(); }
 
-void release_zombie(task_struct& task) {
-  list_del_init(&task.sibling);
-  put_task_struct(&task);
+void release_zombie(task_struct& leader) {
+  user_tasks.erase(leader.pid);
+  list_del_init(&leader.sibling);
+  delete std::exchange(leader.signal, nullptr);
+  put_task_struct(&leader);
 }
 
 // The idle task adopts orphans, and waits for none of them.
-void exit_process(int status) {
-  task_struct& self = *cpu.current;
-  self.exit_code =
-      self.pending_signals ? std::countr_zero(self.pending_signals) + 1 : (status & 0xff) << 8;
-  destroy_mm(std::exchange(self.mm, nullptr));
-  file_hooks.release(self);
-  for (task_struct& child : entries<&task_struct::sibling>(self.children)) {
+void finish_process(signal_struct& process) {
+  task_struct& leader = *process.leader;
+  hrtimer_cancel(&process.alarm);
+  const int code = leader.exit_code = process.exit_code.value_or(leader.exit_code);
+  for (soc::arm::Inspector* inspector : soc::arm::inspectors) inspector->exited(leader.pid, code);
+  for (task_struct& child : entries<&task_struct::sibling>(leader.children)) {
     child.parent = child.real_parent = &init_task;
     list_move_tail(&child.sibling, &init_task.children);
-    if (child.exit_state) release_zombie(child);
+    if (has_ended(child)) release_zombie(child);
   }
+  notify_parent(process, WIFEXITED(code) ? CLD_EXITED : CLD_KILLED,
+                WIFEXITED(code) ? WEXITSTATUS(code) : code);
+  const signal_struct* parent = leader.parent->signal;
+  if (leader.parent == &init_task ||
+      (parent && (parent->actions[SIGCHLD].handler == SignalAction::kIgnore ||
+                  parent->actions[SIGCHLD].flags & SA_NOCLDWAIT)))
+    release_zombie(leader);
+}
+
+void exit_thread(int status) {
+  task_struct& self = *cpu.current;
+  signal_struct& process = *self.signal;
+  put_mm(std::exchange(self.mm, nullptr));
+  file_hooks.release(self);
   self.exit_state = EXIT_ZOMBIE;
-  if (self.parent == &init_task) release_zombie(self);
-  wake_up_all(&process_ended);
+  process.leader->exit_code = W_EXITCODE(status & 0xff, 0);
+  std::erase(process.threads, &self);
+  std::erase_if(process.pending, [&self](const SignalInfo& each) { return each.thread == &self; });
+  if (&self != process.leader) {
+    user_tasks.erase(self.pid);
+    self.signal = nullptr;
+  }
+  wake_up_all(&process.changed);
+  if (process.threads.empty()) finish_process(process);
+}
+
+void start_process(task_struct& child, task_struct& caller) {
+  task_struct& parent = caller.signal ? *caller.signal->leader : caller;
+  child.signal = new signal_struct{.leader = get_task_struct(&child), .started = now()};
+  child.signal->alarm.process = child.signal;
+  child.signal->group = caller.signal ? caller.signal->group : child.pid;
+  child.signal->session = caller.signal ? caller.signal->session : child.pid;
+  if (caller.signal) child.signal->actions = caller.signal->actions;
+  child.parent = child.real_parent = &parent;
+  list_add_tail(&child.sibling, &parent.children);
+}
+
+bool is_picked(const task_struct& child, pid_t pid) {
+  if (pid > 0) return child.pid == pid;
+  return pid == -1 || child.signal->group == (pid ? -int64_t{pid} : cpu.current->signal->group);
+}
+
+// Gives 0 if the child has nothing to tell.
+pid_t take_news(task_struct& child, int& status, int options, Usage* usage) {
+  signal_struct& process = *child.signal;
+  const pid_t pid = child.pid;
+  const bool wanted = process.unreported && options & (process.stopped ? WUNTRACED : WCONTINUED);
+  if (!has_ended(child) && !wanted) return 0;
+  status = has_ended(child) ? child.exit_code : process.unreported;
+  Usage total = process.own;
+  total += process.children;
+  if (usage) *usage = total;
+  if (options & WNOWAIT) return pid;
+  process.unreported = 0;
+  if (!has_ended(child)) return pid;
+  if (cpu.current->signal) cpu.current->signal->children += total;
+  release_zombie(child);
+  return pid;
 }
 
 }  // namespace
 
-pid_t sys_fork(std::string_view name, std::function<int()> program) {
+task_struct* clone_task(std::string_view name, unsigned long flags, std::function<int()> program) {
   might_sleep();
-  task_struct& parent = *cpu.current;
-  mm_struct* mm = parent.mm ? duplicate_mm(*parent.mm) : create_mm();
-  if (!mm) return -ENOMEM;
+  task_struct& caller = *cpu.current;
+  if (user_tasks.size() >= kMostUserTasks) return error_pointer(-EAGAIN);
+  mm_struct* mm = !caller.mm         ? create_mm()
+                  : flags & CLONE_VM ? get_mm(caller.mm)
+                                     : duplicate_mm(*caller.mm);
+  if (!mm) return error_pointer(-ENOMEM);
+  // One that is being killed must leave no child behind that the killer has missed.
   task_struct* child =
-      create_task(name, [program = std::move(program)] { exit_process(program()); });
+      fatal_signal_pending(&caller)
+          ? nullptr
+          : create_task(name, [program = std::move(program)] { exit_thread(program()); });
   if (!child) {
-    destroy_mm(mm);
-    return -EAGAIN;
+    put_mm(mm);
+    return error_pointer(-EAGAIN);
   }
   child->flags &= ~PF_KTHREAD;
-  child->ignored_signals =
-      BIT(SIGCHLD - 1) | BIT(SIGCONT - 1) | BIT(SIGURG - 1) | BIT(SIGWINCH - 1);
+  child->blocked_signals = caller.blocked_signals;
   child->mm = mm;
-  child->parent = child->real_parent = &parent;
-  list_add_tail(&get_task_struct(child)->sibling, &parent.children);
-  file_hooks.inherit(parent, *child);
+  if (flags & CLONE_THREAD) {
+    child->signal = caller.signal;
+    child->tgid = caller.tgid;
+  } else {
+    start_process(*child, caller);
+  }
+  child->signal->threads.push_back(child);
+  user_tasks[child->pid] = child;
+  update_pending(*child->signal);
+  file_hooks.inherit(caller, *child, flags);
+  return child;
+}
+
+pid_t sys_fork(std::string_view name, std::function<int()> program) {
+  task_struct* child = clone_task(name, 0, std::move(program));
+  if (IS_ERR(child)) return PTR_ERR_OR_ZERO(child);
+  child->signal->actions = {};
   wake_up_process(child);
   return child->pid;
 }
 
-pid_t sys_wait(pid_t pid, int& status, bool block) {
+bool end_other_threads() {
+  task_struct& self = *cpu.current;
+  signal_struct& process = *self.signal;
+  if (fatal_signal_pending(&self)) return false;
+  process.survivor = &self;
+  update_pending(process);
+  wait_until(process.changed, [&] { return process.threads.size() == 1; }, TASK_IDLE);
+  process.survivor = nullptr;
+  return !fatal_signal_pending(&self);
+}
+
+wait_queue_head_t& child_events(const task_struct& parent) {
+  return parent.signal ? parent.signal->changed : kernel_threads_children;
+}
+
+pid_t sys_wait(pid_t pid, int& status, int options, Usage* usage) {
+  const task_struct& parent = cpu.current->signal ? *cpu.current->signal->leader : *cpu.current;
   pid_t result = 0;
-  const int error = wait_interruptibly(process_ended, [&] {
+  const int error = wait_interruptibly(child_events(parent), [&] {
     if (result > 0) return true;
     result = -ECHILD;
-    for (task_struct& child : entries<&task_struct::sibling>(cpu.current->children)) {
-      if (pid != -1 && child.pid != pid) continue;
-      result = child.exit_state ? child.pid : 0;
-      if (!result) continue;
-      status = child.exit_code;
-      release_zombie(child);
-      break;
+    for (task_struct& child : entries<&task_struct::sibling>(parent.children)) {
+      if (is_picked(child, pid) && (result = take_news(child, status, options, usage))) break;
     }
-    return result || !block;
+    return result || options & WNOHANG;
   });
-  return error ? -EINTR : result;
+  return error ? error : result;
 }
 
 std::vector<task_struct*> all_tasks() {
   std::vector<task_struct*> tasks;
   for (task_struct& task : entries<&task_struct::tasks>(init_task.tasks)) {
-    tasks.push_back(&task);
-    for (task_struct& child : entries<&task_struct::sibling>(task.children)) {
-      if (list_empty(&child.tasks)) tasks.push_back(&child);
-    }
+    if (task.flags & PF_KTHREAD) tasks.push_back(&task);
   }
+  for (const auto& [pid, task] : user_tasks) tasks.push_back(task);
   std::ranges::sort(tasks, {}, &task_struct::pid);
   return tasks;
 }
 
+std::vector<signal_struct*> all_processes() {
+  std::vector<signal_struct*> processes;
+  for (const auto& [pid, task] : user_tasks) {
+    if (pid == task->tgid) processes.push_back(task->signal);
+  }
+  return processes;
+}
+
 task_struct* find_task(pid_t pid) {
-  const std::vector<task_struct*> tasks = all_tasks();
-  const auto found = std::ranges::find(tasks, pid, &task_struct::pid);
-  return found == tasks.end() ? nullptr : *found;
+  if (const auto found = user_tasks.find(pid); found != user_tasks.end()) return found->second;
+  for (task_struct& task : entries<&task_struct::tasks>(init_task.tasks)) {
+    if (task.pid == pid && task.flags & PF_KTHREAD) return &task;
+  }
+  return nullptr;
 }
 
 char task_state_to_char(const task_struct* task) {
   if (task->exit_state) return 'Z';
   if (task->__state == TASK_IDLE) return 'I';
+  if (task->__state == TASK_STOPPED) return 'T';
   return task->__state & TASK_INTERRUPTIBLE     ? 'S'
          : task->__state & TASK_UNINTERRUPTIBLE ? 'D'
                                                 : 'R';
 }
-
-int send_sig(int signal, task_struct* task, int /*privileged*/) {
-  if (signal < 0 || signal > kSignals) return -EINVAL;
-  if (!signal || task->exit_state || task->ignored_signals & BIT(signal - 1)) return 0;
-  task->pending_signals |= BIT(signal - 1);
-  if (signal_pending_state(task->__state, task)) wake_up_process(task);
-  return 0;
-}
-
-int sys_kill(pid_t pid, int signal) {
-  task_struct* task = find_task(pid);
-  return task ? send_sig(signal, task, 0) : -ESRCH;
-}
-
-void allow_signal(int signal) {
-  if (signal > 0 && signal <= kSignals) cpu.current->ignored_signals &= ~BIT(signal - 1);
-}
-
-void flush_signals(task_struct* task) { task->pending_signals = 0; }
 
 }  // namespace drydock

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "kernel/core/cpu.h"
+#include "kernel/time/time.h"
 #include "linux/mutex.h"
 
 namespace drydock {
@@ -40,6 +42,24 @@ template <class Condition>
   wait_until(
       queue, [&] { return (met = done()) || signal_pending(cpu.current); }, TASK_INTERRUPTIBLE);
   return met ? 0 : -ERESTARTSYS;
+}
+
+// The same, but it gives -ETIMEDOUT after `timeout`, if there is one.
+template <class Condition>
+[[nodiscard]] int wait_interruptibly(wait_queue_head_t& queue, Condition done,
+                                     std::optional<Time> timeout) {
+  if (!timeout) return wait_interruptibly(queue, done);
+  const Time deadline = now() + *timeout;
+  DEFINE_WAIT(waiter);
+  int error = 0;
+  while (!done() && !(error = now() >= deadline             ? -ETIMEDOUT
+                              : signal_pending(cpu.current) ? -ERESTARTSYS
+                                                            : 0)) {
+    prepare_to_wait(&queue, &waiter, TASK_INTERRUPTIBLE);
+    if (!done()) schedule_until(deadline);
+  }
+  finish_wait(&queue, &waiter);
+  return error;
 }
 
 class MutexLock {

@@ -1,9 +1,9 @@
 // The areas of an address space: making, splitting, copying and removing them.
-#include <map>
+#include <algorithm>
 
-#include "kernel/core/cpu.h"
 #include "kernel/core/entries.h"
 #include "kernel/core/trace_events.h"
+#include "kernel/sched/scheduler.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
 
@@ -19,19 +19,15 @@ constexpr vm_flags_t kMayRights = VM_MAYREAD | VM_MAYWRITE | VM_MAYEXEC;
 static_assert(VM_READ == PROT_READ && VM_WRITE == PROT_WRITE && VM_EXEC == PROT_EXEC &&
               kMayRights == kRights << 4);
 
-struct IndexedMm : mm_struct {
-  std::map<unsigned long, vm_area_struct*> by_end;
-  unsigned long search_from = kMmapBase;  // Spares mmap() a walk over the areas that it has packed.
-};
-
-IndexedMm& indexed(mm_struct& mm) { return static_cast<IndexedMm&>(mm); }
+DECLARE_WAIT_QUEUE_HEAD(areas_unlocked);
 
 void link(vm_area_struct& area) {
   mm_struct& mm = *area.vm_mm;
   vm_area_struct* next = find_vma(&mm, area.vm_end);
   list_add_tail(&area.vm_node, next ? &next->vm_node : &mm.mmap);
-  indexed(mm).by_end[area.vm_end] = &area;
+  space_of(mm).by_end[area.vm_end] = &area;
   ++mm.map_count;
+  ++space_of(mm).version;
 }
 
 void open_copy(vm_area_struct& area) {
@@ -40,16 +36,28 @@ void open_copy(vm_area_struct& area) {
 }
 
 void remove(vm_area_struct* area) {
-  IndexedMm& mm = indexed(*area->vm_mm);
+  AddressSpace& mm = space_of(*area->vm_mm);
   clear_ptes(mm, area->vm_start, area->vm_end);
   list_del(&area->vm_node);
   mm.by_end.erase(area->vm_end);
-  mm.search_from = std::clamp(area->vm_end, mm.search_from, kMmapBase);
+  mm.search_from = std::clamp(area->vm_end, mm.search_from, mm.mmap_base);
   --mm.map_count;
   mm.total_vm -= vma_pages(area);
   if (area->vm_ops && area->vm_ops->close) area->vm_ops->close(area);
   if (area->vm_file) release_mapped_file(area->vm_file);
   delete area;
+}
+
+void forget_code(const vm_area_struct& area) {
+  if (area.vm_flags & VM_EXEC && mmu_hooks.code_changed)
+    mmu_hooks.code_changed(area.vm_start, area.vm_end);
+}
+
+void extend(vm_area_struct& area, unsigned long end) {
+  AddressSpace& mm = space_of(*area.vm_mm);
+  mm.total_vm += PFN_DOWN(end - area.vm_end);
+  mm.by_end.erase(std::exchange(area.vm_end, end));
+  mm.by_end[end] = &area;
 }
 
 void split_at(mm_struct& mm, unsigned long address) {
@@ -71,7 +79,7 @@ bool is_free(mm_struct& mm, unsigned long start, unsigned long size) {
 // Gives 0 if there is no gap.
 unsigned long find_gap_below(mm_struct& mm, unsigned long end, unsigned long size) {
   while (end >= kLowestAddress + size) {
-    if (is_free(mm, end - size, size)) return indexed(mm).search_from = end - size;
+    if (is_free(mm, end - size, size)) return space_of(mm).search_from = end - size;
     end = find_vma(&mm, end - size)->vm_start;
   }
   return 0;
@@ -85,8 +93,8 @@ long place(mm_struct& mm, unsigned long wanted, unsigned long size, bool fixed) 
     vm_munmap(wanted, size);
   }
   if (is_free(mm, wanted & PAGE_MASK, size)) return wanted & PAGE_MASK;
-  unsigned long found = find_gap_below(mm, indexed(mm).search_from, size);
-  if (!found) found = find_gap_below(mm, kMmapBase, size);
+  unsigned long found = find_gap_below(mm, space_of(mm).search_from, size);
+  if (!found) found = find_gap_below(mm, mm.mmap_base, size);
   return found ? static_cast<long>(found) : -ENOMEM;
 }
 
@@ -102,7 +110,7 @@ int check_file(const file& mapped, vm_flags_t& flags) {
 // Shared anonymous memory has no file for a child to find its pages in, so they all exist at once.
 int populate(vm_area_struct& area) {
   for (unsigned long address = area.vm_start; address < area.vm_end; address += PAGE_SIZE) {
-    page* fresh = alloc_page(GFP_KERNEL | __GFP_ZERO);
+    page* fresh = alloc_user_page(__GFP_ZERO);
     if (!fresh) return -ENOMEM;
     const int error = vm_insert_page(&area, address, fresh);
     put_page(fresh);
@@ -113,8 +121,21 @@ int populate(vm_area_struct& area) {
 
 }  // namespace
 
+AreasLock::AreasLock(mm_struct& mm)
+    : space_(space_of(mm)), outermost_(space_.locked_by != cpu.current) {
+  if (outermost_ && space_.locked_by)
+    wait_until(areas_unlocked, [this] { return !space_.locked_by; });
+  space_.locked_by = cpu.current;
+}
+
+AreasLock::~AreasLock() {
+  if (!outermost_) return;
+  space_.locked_by = nullptr;
+  wake_up_all(&areas_unlocked);
+}
+
 vm_area_struct* find_vma(mm_struct* mm, unsigned long address) {
-  const auto& areas = indexed(*mm).by_end;
+  const auto& areas = space_of(*mm).by_end;
   const auto found = areas.upper_bound(address);
   return found == areas.end() ? nullptr : found->second;
 }
@@ -125,16 +146,23 @@ vm_area_struct* vma_lookup(mm_struct* mm, unsigned long address) {
 }
 
 mm_struct* create_mm() {
-  auto* mm = new IndexedMm{};
+  static u64 last_id;
+  auto* mm = new AddressSpace{};
+  mm->id = ++last_id;
   INIT_LIST_HEAD(&mm->mmap);
-  mm->mmap_base = kMmapBase;
+  mm->mmap_base = mm->search_from = kMmapBase;
   mm->start_brk = mm->brk = kHeapStart;
   return mm;
 }
 
 mm_struct* duplicate_mm(mm_struct& original) {
+  const AreasLock lock(original);
   mm_struct* mm = create_mm();
+  mm->mmap_base = space_of(*mm).search_from = original.mmap_base;
+  mm->start_brk = original.start_brk;
   mm->brk = original.brk;
+  if (file* executable = (space_of(*mm).image = space_of(original).image).executable)
+    get_file(executable);
   for (const vm_area_struct& area : entries<&vm_area_struct::vm_node>(original.mmap)) {
     if (area.vm_flags & VM_DONTCOPY) continue;
     auto* copy = new vm_area_struct(area);
@@ -143,19 +171,26 @@ mm_struct* duplicate_mm(mm_struct& original) {
     mm->total_vm += vma_pages(copy);
     open_copy(*copy);
     if (!(area.vm_flags & VM_SHARED)) revoke_ptes(original, area.vm_start, area.vm_end, kPteWrite);
-    if (!copy_ptes(original, *mm, area.vm_start, area.vm_end)) {
-      destroy_mm(mm);
+    if (!copy_ptes(original, *mm, area.vm_start, area.vm_end, area.vm_start)) {
+      put_mm(mm);
       return nullptr;
     }
   }
   return mm;
 }
 
-void destroy_mm(mm_struct* mm) {
+mm_struct* get_mm(mm_struct* mm) {
+  ++space_of(*mm).users;
+  return mm;
+}
+
+void put_mm(mm_struct* mm) {
+  if (--space_of(*mm).users) return;
+  if (file* executable = space_of(*mm).image.executable) release_mapped_file(executable);
   notify(event::AddressSpaceEnding{mm});
   for (vm_area_struct& area : entries<&vm_area_struct::vm_node>(mm->mmap)) remove(&area);
   free_page_tables(*mm);
-  delete &indexed(*mm);
+  delete &space_of(*mm);
 }
 
 unsigned long vm_mmap(file* file, unsigned long address, unsigned long size, unsigned long prot,
@@ -165,6 +200,7 @@ unsigned long vm_mmap(file* file, unsigned long address, unsigned long size, uns
   if (!mm || !size || !PAGE_ALIGNED(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
     return -EINVAL;
   if (size > TASK_SIZE || mm->map_count >= kMostAreas) return -ENOMEM;
+  const AreasLock lock(*mm);
   size = PAGE_ALIGN(size);
   vm_flags_t rights =
       (prot & kRights) | kMayRights | (flags & MAP_SHARED ? VM_SHARED | VM_MAYSHARE : 0);
@@ -197,10 +233,14 @@ int vm_munmap(unsigned long address, size_t size) {
   mm_struct* mm = cpu.current->mm;
   if (!mm || !size || !PAGE_ALIGNED(address) || size > TASK_SIZE || address > TASK_SIZE - size)
     return -EINVAL;
+  const AreasLock lock(*mm);
   const unsigned long end = address + PAGE_ALIGN(size);
   split_at(*mm, address);
   split_at(*mm, end);
-  for (vm_area_struct* area; (area = find_vma(mm, address)) && area->vm_start < end;) remove(area);
+  for (vm_area_struct* area; (area = find_vma(mm, address)) && area->vm_start < end;) {
+    forget_code(*area);
+    remove(area);
+  }
   return 0;
 }
 
@@ -208,14 +248,17 @@ int sys_mprotect(unsigned long address, size_t size, unsigned long prot) {
   mm_struct& mm = *cpu.current->mm;
   if (!PAGE_ALIGNED(address) || prot & ~kRights) return -EINVAL;
   if (size > TASK_SIZE || address > TASK_SIZE - size) return -ENOMEM;
+  const AreasLock lock(mm);
   for (const unsigned long end = address + PAGE_ALIGN(size); address < end;) {
     const vm_area_struct* whole = vma_lookup(&mm, address);
     if (!whole) return -ENOMEM;
     if (prot & ~(whole->vm_flags >> 4)) return -EACCES;
+    if (mm.map_count >= kMostAreas) return -ENOMEM;
     const unsigned long stop = std::min(end, whole->vm_end);
     split_at(mm, address);
     split_at(mm, stop);
     vm_area_struct& area = *vma_lookup(&mm, address);
+    forget_code(area);
     area.vm_flags = (area.vm_flags & ~kRights) | prot;
     revoke_ptes(mm, address, stop, kPteRead | kPteWrite);
     address = stop;
@@ -224,8 +267,9 @@ int sys_mprotect(unsigned long address, size_t size, unsigned long prot) {
 }
 
 unsigned long sys_brk(unsigned long wanted) {
-  IndexedMm& mm = indexed(*cpu.current->mm);
+  AddressSpace& mm = space_of(*cpu.current->mm);
   if (wanted < mm.start_brk || wanted > TASK_SIZE) return mm.brk;
+  const AreasLock lock(mm);
   const unsigned long old_end = PAGE_ALIGN(mm.brk);
   const unsigned long end = PAGE_ALIGN(wanted);
   if (end < old_end) vm_munmap(end, old_end - end);
@@ -233,16 +277,40 @@ unsigned long sys_brk(unsigned long wanted) {
     if (!is_free(mm, old_end, end - old_end)) return mm.brk;
     constexpr vm_flags_t kHeapFlags = VM_READ | VM_WRITE | kMayRights;
     vm_area_struct* heap = vma_lookup(&mm, old_end - 1);
-    if (heap && !heap->vm_file && heap->vm_flags == kHeapFlags) {
-      mm.by_end.erase(std::exchange(heap->vm_end, end));
-      mm.by_end[end] = heap;
+    if (heap && old_end > mm.start_brk && !heap->vm_file && heap->vm_flags == kHeapFlags) {
+      extend(*heap, end);
     } else {
       link(*new vm_area_struct{
           .vm_start = old_end, .vm_end = end, .vm_mm = &mm, .vm_flags = kHeapFlags});
+      mm.total_vm += PFN_DOWN(end - old_end);
     }
-    mm.total_vm += PFN_DOWN(end - old_end);
   }
   return mm.brk = wanted;
+}
+
+long sys_mremap(unsigned long address, size_t size, size_t new_size, bool may_move) {
+  mm_struct& mm = *cpu.current->mm;
+  if (!PAGE_ALIGNED(address) || !size || !new_size || size > TASK_SIZE) return -EINVAL;
+  if (new_size > TASK_SIZE) return -ENOMEM;
+  const AreasLock lock(mm);
+  size = PAGE_ALIGN(size);
+  new_size = PAGE_ALIGN(new_size);
+  vm_area_struct* area = vma_lookup(&mm, address);
+  if (!area || size > area->vm_end - address) return -EFAULT;
+  if (new_size < size) vm_munmap(address + new_size, size - new_size);
+  if (new_size <= size) return static_cast<long>(address);
+  if (area->vm_file || area->vm_flags & VM_SHARED) return -EINVAL;
+  if (is_free(mm, address + size, new_size - size)) {
+    extend(*area, address + new_size);
+    return static_cast<long>(address);
+  }
+  if (!may_move) return -ENOMEM;
+  const unsigned long moved =
+      vm_mmap(nullptr, 0, new_size, area->vm_flags & kRights, MAP_PRIVATE, 0);
+  if (IS_ERR_VALUE(moved)) return static_cast<long>(moved);
+  const bool copied = copy_ptes(mm, mm, address, address + size, moved);
+  copied ? vm_munmap(address, size) : vm_munmap(moved, new_size);
+  return copied ? static_cast<long>(moved) : -ENOMEM;
 }
 
 void unmap_file_pages(const address_space& mapping, pgoff_t first) {

@@ -1,7 +1,9 @@
 // Putting pages into an address space: on demand, on a write to a shared copy, or at a driver's
 // word.
+#include "kernel/core/cpu.h"
 #include "kernel/core/trace_events.h"
-#include "kernel/mm/memory.h"
+#include "kernel/process/group.h"
+#include "kernel/sched/thread.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
 #include "linux/dma-mapping.h"
@@ -23,45 +25,70 @@ bool install(vm_area_struct& area, unsigned long address, page* fresh) {
   return false;
 }
 
-bool bring_in(vm_area_struct& area, unsigned long address, bool write) {
-  if (!area.vm_file) return install(area, address, alloc_page(GFP_KERNEL | __GFP_ZERO));
-  if (!area.vm_ops || !area.vm_ops->fault) return false;
+Fault bring_in(vm_area_struct& area, unsigned long address, bool write) {
+  if (!area.vm_file)
+    return install(area, address, alloc_user_page(__GFP_ZERO)) ? Fault::kNone : Fault::kNoMemory;
+  if (!area.vm_ops || !area.vm_ops->fault) return Fault::kBusError;
   vm_fault fault{.vma = &area,
                  .pgoff = area.vm_pgoff + PFN_DOWN(address - area.vm_start),
                  .address = address,
                  .flags = write ? FAULT_FLAG_WRITE : 0};
   const vm_fault_t result = area.vm_ops->fault(&fault);
-  if (result & VM_FAULT_ERROR) return false;
-  return result & VM_FAULT_NOPAGE ? get_pte(*area.vm_mm, address) != 0
-                                  : install(area, address, fault.page);
+  if (result & VM_FAULT_OOM) return Fault::kNoMemory;
+  if (result & VM_FAULT_ERROR)
+    return result & VM_FAULT_SIGSEGV ? Fault::kUnmapped : Fault::kBusError;
+  if (result & VM_FAULT_NOPAGE)
+    return get_pte(*area.vm_mm, address) ? Fault::kNone : Fault::kBusError;
+  return install(area, address, fault.page) ? Fault::kNone : Fault::kNoMemory;
 }
 
-bool make_private(vm_area_struct& area, unsigned long address, Pte pte) {
-  if (pte & kPteCounted && page_count(page_of(pte)) == 1) return true;
-  const soc::PhysAddr from{static_cast<u32>(pte & PAGE_MASK)};
-  page* copy = dram->range().contains(from, PAGE_SIZE) ? alloc_page(GFP_KERNEL) : nullptr;
-  if (!copy) return false;
-  const auto view = pte & kPteUncached ? soc::Dram::uncached : soc::Dram::cached;
-  std::memcpy(view(soc::PhysAddr{page_to_phys(copy)}), view(from), PAGE_SIZE);
-  return install(area, address, copy);
+bool is_exclusive(Pte pte) { return pte & kPteCounted && page_count(page_of(pte)) == 1; }
+
+Fault make_private(vm_area_struct& area, unsigned long address, Pte pte) {
+  if (is_exclusive(pte)) return Fault::kNone;
+  if (!bytes_of(pte)) return Fault::kBusError;
+  page* copy = alloc_user_page(0);
+  if (copy)
+    std::memcpy(bytes_of(entry_for(page_to_pfn(copy), area.vm_page_prot)), bytes_of(pte),
+                PAGE_SIZE);
+  return install(area, address, copy) ? Fault::kNone : Fault::kNoMemory;
+}
+
+// Whether a write could follow with nothing to be done first, so that it need not fault again.
+bool is_ready_for_writing(const vm_area_struct& area, Pte pte) {
+  if (!(area.vm_flags & VM_WRITE)) return false;
+  if (!(area.vm_flags & VM_SHARED)) return is_exclusive(pte);
+  return !area.vm_file || area.vm_flags & (VM_PFNMAP | VM_MIXEDMAP);
 }
 
 }  // namespace
 
-bool handle_fault(mm_struct& mm, unsigned long address, bool write) {
+Fault handle_fault(mm_struct& mm, unsigned long address, bool write, bool force) {
   notify(event::PageFault{address, write});
   address &= PAGE_MASK;
+  const AreasLock lock(mm);
   vm_area_struct* area = vma_lookup(&mm, address);
-  if (!area || !(area->vm_flags & (write ? VM_WRITE : VM_READ | VM_WRITE | VM_EXEC))) return false;
-  if (!get_pte(mm, address) && !bring_in(*area, address, write)) return false;
+  if (!area) return Fault::kUnmapped;
   const bool shared = area->vm_flags & VM_SHARED;
-  if (write && !shared && !make_private(*area, address, get_pte(mm, address))) return false;
+  const bool allowed = area->vm_flags & (write ? VM_WRITE : VM_READ | VM_WRITE | VM_EXEC);
+  if (!allowed && (!force || shared)) return Fault::kDenied;
+
+  const Time slept = cpu.current->thread->asleep_since;
+  Fault fault = get_pte(mm, address) ? Fault::kNone : bring_in(*area, address, write);
+  if (fault == Fault::kNone && write && !shared)
+    fault = make_private(*area, address, get_pte(mm, address));
+  if (fault != Fault::kNone) return fault;
+  if (signal_struct* process = cpu.current->signal)
+    ++(cpu.current->thread->asleep_since == slept ? process->own.minor_faults
+                                                  : process->own.major_faults);
+
   const Pte pte = get_pte(mm, address);
-  if (pte & kPteCounted) {
-    if (write && shared) page_of(pte)->flags |= BIT(PG_dirty);
-    get_page(page_of(pte));
-  }
-  return set_pte(mm, address, pte | kPteRead | (write ? kPteWrite : 0));
+  if (!allowed) return Fault::kNone;
+  if (pte & kPteCounted && write && shared) page_of(pte)->flags |= BIT(PG_dirty);
+  const bool writable = write || is_ready_for_writing(*area, pte);
+  if (pte & kPteCounted) get_page(page_of(pte));
+  set_pte(mm, address, pte | kPteRead | (writable ? kPteWrite : 0));
+  return Fault::kNone;
 }
 
 int remap_pfn_range(vm_area_struct* vma, unsigned long address, unsigned long pfn,

@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "kernel/mm/memory.h"
+#include "kernel/vm/vm.h"
+
 namespace drydock {
 namespace {
 
@@ -17,7 +20,15 @@ std::array<TlbEntry, 128> tlb;
 
 TlbEntry& tlb_slot(unsigned long address) { return tlb[PFN_DOWN(address) % tlb.size()]; }
 
-Pte* new_table() { return reinterpret_cast<Pte*>(get_zeroed_page(GFP_KERNEL)); }
+void flush_tlb_page(const mm_struct& mm, unsigned long address) {
+  tlb_slot(address) = {};
+  if (mmu_hooks.page_changed) mmu_hooks.page_changed(mm, address);
+}
+
+Pte* new_table() {
+  const page* table = alloc_user_page(__GFP_ZERO);
+  return table ? static_cast<Pte*>(page_address(table)) : nullptr;
+}
 
 Pte* find_entry(const mm_struct& mm, unsigned long address) {
   const Pte table = mm.pgd ? mm.pgd[address / kTableSpan] : 0;
@@ -38,6 +49,17 @@ bool for_each_present(const mm_struct& mm, unsigned long start, unsigned long en
 
 }  // namespace
 
+uint8_t* bytes_of(Pte pte) {
+  const soc::PhysAddr physical{static_cast<u32>(pte & PAGE_MASK)};
+  if (!dram->range().contains(physical, PAGE_SIZE)) return nullptr;
+  return pte & kPteUncached ? soc::Dram::uncached(physical) : soc::Dram::cached(physical);
+}
+
+page* alloc_user_page(gfp_t flags) {
+  constexpr unsigned long kReservedPages = 512;
+  return has_free_pages(kReservedPages) ? alloc_page(GFP_KERNEL | flags) : nullptr;
+}
+
 Pte get_pte(const mm_struct& mm, unsigned long address) {
   TlbEntry& cached = tlb_slot(address);
   if (cached.mm != &mm || cached.number != PFN_DOWN(address)) {
@@ -55,7 +77,7 @@ bool set_pte(mm_struct& mm, unsigned long address, Pte pte) {
     slot = virt_to_phys(table) | kPtePresent;
   }
   const Pte old = std::exchange(*find_entry(mm, address), pte);
-  tlb_slot(address) = {};
+  flush_tlb_page(mm, address);
   if (pte & kPteCounted) ++mm.rss;
   if (old & kPteCounted) {
     --mm.rss;
@@ -70,16 +92,17 @@ void clear_ptes(mm_struct& mm, unsigned long start, unsigned long end) {
 }
 
 void revoke_ptes(mm_struct& mm, unsigned long start, unsigned long end, Pte rights) {
-  for_each_present(mm, start, end, [rights](unsigned long address, Pte& entry) {
+  for_each_present(mm, start, end, [&](unsigned long address, Pte& entry) {
     entry &= ~rights;
-    tlb_slot(address) = {};
+    flush_tlb_page(mm, address);
     return true;
   });
 }
 
-bool copy_ptes(const mm_struct& from, mm_struct& to, unsigned long start, unsigned long end) {
+bool copy_ptes(const mm_struct& from, mm_struct& to, unsigned long start, unsigned long end,
+               unsigned long new_start) {
   return for_each_present(from, start, end, [&](unsigned long address, Pte pte) {
-    if (!set_pte(to, address, pte)) return false;
+    if (!set_pte(to, address - start + new_start, pte)) return false;
     if (pte & kPteCounted) get_page(page_of(pte));
     return true;
   });

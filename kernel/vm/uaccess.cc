@@ -17,12 +17,10 @@ uint8_t* translate(unsigned long address, bool write) {
   mm_struct* mm = cpu.current->mm;
   if (!mm || address >= TASK_SIZE) return nullptr;
   if (!(get_pte(*mm, address) & (write ? kPteWrite : kPteRead)) &&
-      !handle_fault(*mm, address, write))
+      handle_fault(*mm, address, write) != Fault::kNone)
     return nullptr;
-  const Pte pte = get_pte(*mm, address);
-  const soc::PhysAddr physical{static_cast<u32>((pte & PAGE_MASK) + offset_in_page(address))};
-  if (!dram->range().contains(physical, 1)) return nullptr;
-  return pte & kPteUncached ? soc::Dram::uncached(physical) : soc::Dram::cached(physical);
+  uint8_t* page = bytes_of(get_pte(*mm, address));
+  return page ? page + offset_in_page(address) : nullptr;
 }
 
 // Calls visit(bytes, done, size) for the part in each page. Gives the number of bytes not reached.

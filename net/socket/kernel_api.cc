@@ -6,23 +6,12 @@
 #include "linux/net.h"
 #include "net/socket/packet.h"
 #include "net/socket/raw.h"
-#include "net/socket/tcp.h"
+#include "net/socket/sock.h"
 #include "net/socket/udp.h"
 
 namespace drydock {
 
-struct sock {
-  int family;
-  std::unique_ptr<Socket> socket;
-
-  TcpSocket* tcp() const { return dynamic_cast<TcpSocket*>(socket.get()); }
-};
-
-namespace {
-
-long timeout_unless(bool nonblocking) { return nonblocking ? 0 : kForever; }
-
-int decode(const sock& sk, const void* address, int length, Endpoint& to) {
+int decode_address(const sock& sk, const void* address, int length, Endpoint& to) {
   const size_t needed = sk.family == AF_INET    ? sizeof(sockaddr_in)
                         : sk.family == AF_INET6 ? offsetof(sockaddr_in6, sin6_scope_id)
                                                 : sizeof(sockaddr_ll);
@@ -40,8 +29,7 @@ int decode(const sock& sk, const void* address, int length, Endpoint& to) {
   return 0;
 }
 
-// Gives the length.
-int encode(const sock& sk, const Endpoint& from, void* address) {
+int encode_address(const sock& sk, const Endpoint& from, void* address) {
   const auto put = [address](const auto& value) -> int {
     soc::store(address, value);
     return sizeof value;
@@ -54,17 +42,21 @@ int encode(const sock& sk, const Endpoint& from, void* address) {
              : put(sockaddr_in6{AF_INET6, port, 0, std::bit_cast<in6_addr>(from.address)});
 }
 
+namespace {
+
+long timeout_unless(bool nonblocking) { return nonblocking ? 0 : kForever; }
+
 int bind_socket(socket* sock, sockaddr* address, int length) {
   might_sleep();
   Endpoint local;
-  const int error = decode(*sock->sk, address, length, local);
+  const int error = decode_address(*sock->sk, address, length, local);
   return error ? error : sock->sk->socket->bind(local);
 }
 
 int connect_socket(socket* sock, sockaddr* address, int length, int flags) {
   might_sleep();
   Endpoint remote;
-  const int error = decode(*sock->sk, address, length, remote);
+  const int error = decode_address(*sock->sk, address, length, remote);
   return error ? error : sock->sk->socket->connect(remote, timeout_unless(flags & O_NONBLOCK));
 }
 
@@ -75,7 +67,7 @@ int listen_on(socket* sock, int backlog) {
 int get_name(socket* sock, sockaddr* address, int peer) {
   const Flow& ends = sock->sk->socket->ends();
   if (peer && !ends.remote.port) return -ENOTCONN;
-  return encode(*sock->sk, peer ? ends.remote : ends.local, address);
+  return encode_address(*sock->sk, peer ? ends.remote : ends.local, address);
 }
 
 int shut_down(socket* sock, int how) {
@@ -135,8 +127,9 @@ int kernel_accept(socket* sock, socket** accepted, int flags) {
 int kernel_sendmsg(socket* sock, msghdr* message, kvec* pieces, size_t count, size_t size) {
   might_sleep();
   Endpoint to;
-  if (const int error =
-          message->msg_name ? decode(*sock->sk, message->msg_name, message->msg_namelen, to) : 0)
+  if (const int error = message->msg_name
+                            ? decode_address(*sock->sk, message->msg_name, message->msg_namelen, to)
+                            : 0)
     return error;
   std::vector<u8> bytes;
   for (const kvec& piece : std::span(pieces, count)) {
@@ -159,7 +152,7 @@ int kernel_recvmsg(socket* sock, msghdr* message, kvec* pieces, size_t count, si
                                     timeout_unless(flags & MSG_DONTWAIT));
     if (got < 0 && !total) return got;
   }
-  if (message->msg_name) message->msg_namelen = encode(*sock->sk, from, message->msg_name);
+  if (message->msg_name) message->msg_namelen = encode_address(*sock->sk, from, message->msg_name);
   soc::Bytes rest = soc::Bytes(bytes).first(total);
   for (const kvec& piece : std::span(pieces, count)) {
     const size_t part = std::min(piece.iov_len, rest.size());

@@ -1,5 +1,5 @@
 // The GIC-400 interrupt controller with one CPU interface (ARM IHI 0048B, chapter 4).
-// Every interrupt is in group 0 and reaches the CPU's IRQ input.
+// Interrupts reach the CPU's IRQ input or, for group 0 with FIQEn set, its FIQ input.
 #include <fmt/core.h>
 
 #include <array>
@@ -109,8 +109,13 @@ class Gic : public Device, public InterruptController {
   }
 
   uint32_t highest_pending() const {
-    if (!distributor_enabled_) return kSpurious;
-    return most_urgent([this](size_t i) { return pending(i) & enabled_[i] & ~active_[i]; });
+    return most_urgent([this](size_t i) {
+      const uint32_t ready = pending(i) & enabled_[i] & ~active_[i];
+      if (!ready) return ready;
+      const uint32_t group_1 = groups_[i].value();
+      return ready & ((forwarded_groups_.get() & 1 ? ~group_1 : 0) |
+                      (forwarded_groups_.get() & 2 ? group_1 : 0));
+    });
   }
 
   uint32_t running_priority() const {
@@ -120,10 +125,13 @@ class Gic : public Device, public InterruptController {
 
   void update_output() {
     const uint32_t id = highest_pending();
-    const bool signal = id != kSpurious && cpu_enabled_ && priority(id) < priority_mask_.get() &&
-                        priority(id) < running_priority();
+    const uint32_t group = id == kSpurious ? 0 : groups_[id / 32].value() >> id % 32 & 1;
+    const bool is_fast = fiq_enabled_ && !group;
+    const bool signal = id != kSpurious && signalled_groups_.get() >> group & 1 &&
+                        priority(id) < priority_mask_.get() && priority(id) < running_priority();
     signalled_ = signal ? id : kSpurious;
-    node().board().cpu_irq().set(signal);
+    node().board().cpu_irq().set(signal && !is_fast);
+    node().board().cpu_fiq().set(signal && is_fast);
   }
 
   uint32_t acknowledge() {
@@ -146,7 +154,7 @@ class Gic : public Device, public InterruptController {
   uint32_t signalled_ = kSpurious;
 
   Register gicd_ctlr_{this, 0x000, "GICD_CTLR"};
-  Field<0> distributor_enabled_{gicd_ctlr_, "Enable"};
+  Field<1, 0> forwarded_groups_{gicd_ctlr_, "EnableGrp"};
   Register gicd_typer_{this, 0x004, "GICD_TYPER", kWords - 1};
   Field<4, 0> lines_{gicd_typer_, "ITLinesNumber", Access::kReadOnly};
   std::deque<Register> state_registers_, groups_, priorities_, targets_, triggers_;
@@ -154,7 +162,8 @@ class Gic : public Device, public InterruptController {
   Field<3, 0> sgi_id_{gicd_sgir_, "SGIINTID", Access::kSelfClearing};
 
   Register gicc_ctlr_{this, kCpuInterface + 0x00, "GICC_CTLR"};
-  Field<0> cpu_enabled_{gicc_ctlr_, "Enable"};
+  Field<1, 0> signalled_groups_{gicc_ctlr_, "EnableGrp"};
+  Field<3> fiq_enabled_{gicc_ctlr_, "FIQEn"};
   Register gicc_pmr_{this, kCpuInterface + 0x04, "GICC_PMR"};
   Field<7, 0> priority_mask_{gicc_pmr_, "Priority"};
   Register gicc_bpr_{this, kCpuInterface + 0x08, "GICC_BPR"};

@@ -1,5 +1,6 @@
-// The battery-backed part of the SNVS: a 47-bit counter of a 32,768 Hz crystal, and its alarm.
-#include "soc/device.h"
+// The battery-backed part of the SNVS: a 47-bit counter of a 32,768 Hz crystal, its alarm, and the
+// power switch.
+#include "soc/board.h"
 
 namespace drydock::soc {
 namespace {
@@ -10,6 +11,7 @@ class Snvs : public Device {
  public:
   explicit Snvs(const Node& node) : Device(node) {
     lpcr_.on_write([this](uint32_t) {
+      if (dp_en_ && top_) this->node().board().on_power_off();
       catch_up();
       counting_ = static_cast<bool>(srtc_env_);
       arm_alarm();
@@ -66,6 +68,8 @@ class Snvs : public Device {
   Field<0> srtc_env_{lpcr_, "SRTC_ENV"};
   Field<1> lpta_en_{lpcr_, "LPTA_EN"};
   Field<3> lpwui_en_{lpcr_, "LPWUI_EN"};
+  Field<5> dp_en_{lpcr_, "DP_EN"};
+  Field<6> top_{lpcr_, "TOP", Access::kSelfClearing};
   Register lpsr_{this, 0x4c, "LPSR", 0x08};
   Field<0> lpta_{lpsr_, "LPTA", Access::kWriteOneToClear};
   Field<3> pgd_{lpsr_, "PGD", Access::kWriteOneToClear};

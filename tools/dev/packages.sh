@@ -1,10 +1,11 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian 12 packages that each job needs.
 
-BUILD_PACKAGES=(ccache cmake device-tree-compiler g++ libboost-context-dev libcli11-dev
+BUILD_PACKAGES=(ccache cmake device-tree-compiler g++ libboost-context-dev libcapstone-dev libdynarmic-dev libcli11-dev
   libdeflate-dev libdw-dev libedit-dev libfdt-dev libgtest-dev libpcap-dev libspdlog-dev libxxhash-dev make
   ninja-build nlohmann-json3-dev pkgconf python3 zlib1g-dev)
-TEST_PACKAGES=(dosfstools gcc-arm-linux-gnueabihf gdb iproute2 mtools tshark)
+TEST_PACKAGES=(dosfstools gcc-arm-linux-gnueabihf gdb iproute2 mtools tshark
+  gdb-multiarch libc6-dev-armhf-cross u-boot-tools)
 LINT_PACKAGES=(clang-22 clang-format-22 clang-tidy-22 flake8 git mypy shellcheck)
 
 is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }

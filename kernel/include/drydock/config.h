@@ -8,6 +8,7 @@
 #define CONFIG_ARCH_MXC	      1
 #define CONFIG_SOC_IMX6UL     1
 #define CONFIG_MMU	      1
+#define CONFIG_COMPAT	      1
 #define CONFIG_HZ	      250
 #define CONFIG_MODULES	      1
 #define CONFIG_MODULE_UNLOAD  1

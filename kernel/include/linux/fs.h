@@ -158,7 +158,11 @@ struct file_operations {
 	int (*fsync)(struct file *file, loff_t start, loff_t end, int datasync);
 };
 
-#define compat_ptr_ioctl NULL
+/*
+ * 32-bit programs reach only compat_ioctl(). This one calls unlocked_ioctl(), and suits commands
+ * whose structs hold no long and no pointer.
+ */
+long compat_ptr_ioctl(struct file *file, unsigned int command, unsigned long argument);
 
 struct inode_operations {
 	struct dentry *(*lookup)(struct inode *dir, struct dentry *dentry, unsigned int flags);

@@ -16,6 +16,8 @@
 #define TASK_NOLOAD	     0x400
 #define TASK_IDLE (TASK_UNINTERRUPTIBLE | TASK_NOLOAD) /* Waiting for work, not for a result. */
 
+#define TASK_STOPPED (TASK_KILLABLE | TASK_NOLOAD) /* By a signal, until SIGCONT. */
+
 #define EXIT_ZOMBIE 0x20 /* It has ended, and its parent has not yet waited for it. */
 #define PF_KTHREAD  0x00200000
 
@@ -43,20 +45,26 @@ struct task_struct {
 	struct list_head children; /* The processes that it has yet to wait for. */
 	struct list_head sibling;
 	unsigned long pending_signals; /* Bit N - 1 is signal N. */
-	unsigned long ignored_signals;
-	struct mm_struct *mm; /* These three are NULL in a kernel thread. */
+	unsigned long blocked_signals;
+	unsigned long ignored_signals; /* By a kernel thread. */
+	struct signal_struct *signal; /* What a process's threads share. NULL in a kernel thread. */
+	struct user_thread *user;     /* Its ARM registers, if it runs a program. */
+	struct mm_struct *mm;	      /* These three are NULL in a kernel thread. */
 	struct files_struct *files;
 	struct fs_struct *fs;
 };
 
 static inline pid_t task_pid_nr(const struct task_struct *task) { return task->pid; }
 static inline pid_t task_tgid_nr(const struct task_struct *task) { return task->tgid; }
-static inline int signal_pending(const struct task_struct *task) { return !!task->pending_signals; }
+static inline int signal_pending(const struct task_struct *task)
+{
+	return !!(task->pending_signals & ~task->blocked_signals);
+}
 
-/* There are no handlers, so every signal that reaches a process will end it. */
+/* Any signal that ends a process becomes a SIGKILL for each of its threads. */
 static inline int fatal_signal_pending(const struct task_struct *task)
 {
-	return task->pending_signals & (task->flags & PF_KTHREAD ? BIT(8) : ~0UL) ? 1 : 0;
+	return task->pending_signals & BIT(8) ? 1 : 0;
 }
 
 /* Whether a signal keeps the task from sleeping in this state. */

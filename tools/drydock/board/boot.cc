@@ -15,12 +15,14 @@
 #include "linux/of_platform.h"
 #include "net/core/core.h"
 #include "soc/board.h"
+#include "soc/cpu/core.h"
 #include "soc/error.h"
 #include "soc/ethernet.h"
 #include "soc/log.h"
 #include "tools/drydock/board/debugger.h"
 #include "tools/drydock/board/device_tree.h"
 #include "tools/drydock/board/idle_devices.h"
+#include "tools/drydock/board/root_files.h"
 #include "tools/drydock/board/sd_image.h"
 #include "tools/drydock/build/builder.h"
 #include "tools/drydock/model/hooks.h"
@@ -167,6 +169,7 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   if (card) card->insert_into(*machine);
   Modules users = open_user_modules(options);
   checks_on = options.checks;
+  soc::arm::plug_in_folder = data_folder();
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   run_kernel(*machine, options.seed, [&] {
     init_device_classes();
@@ -178,6 +181,7 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
     init_pin_control();
     init_ptp();
     init_network();
+    if (!options.root_files.empty()) copy_root_files(options.root_files);
     of_platform_default_populate(nullptr, nullptr, nullptr);
     for (ModuleFile& built_in : open_built_in_modules()) {
       if (is_wanted(built_in, users)) load(std::move(built_in), options);

@@ -21,6 +21,7 @@ struct BoardOptions {
   std::vector<std::string> parameters;    // Each MODULE.NAME=VALUE.
   std::vector<std::string> traced_nodes;  // Each a part of a node's path.
   fs::path linux_tree;
+  fs::path root_files;
   fs::path sd_image;
   bool snapshot = false;  // Whether to leave that image as it is.
   uint64_t seed = 1;

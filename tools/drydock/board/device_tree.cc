@@ -106,4 +106,11 @@ Blob load_device_tree(const fs::path& board, const std::vector<fs::path>& overla
   return tree;
 }
 
+bool enable_device(std::vector<uint8_t>& tree, const char* compatible) {
+  tree.resize(tree.size() + 64);
+  fdt_open_into(tree.data(), tree.data(), static_cast<int>(tree.size()));
+  return !fdt_setprop_string(
+      tree.data(), fdt_node_offset_by_compatible(tree.data(), -1, compatible), "status", "okay");
+}
+
 }  // namespace drydock

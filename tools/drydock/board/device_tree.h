@@ -11,4 +11,7 @@ namespace drydock {
 std::vector<uint8_t> load_device_tree(const fs::path& board, const std::vector<fs::path>& overlays,
                                       const fs::path& linux_tree);
 
+// Enables the first node that is `compatible`. False if there is none.
+bool enable_device(std::vector<uint8_t>& tree, const char* compatible);
+
 }  // namespace drydock

@@ -21,6 +21,8 @@ void declare_board_options(Command& command, BoardOptions& options) {
                "A Linux tree, for the headers that describe one device");
   command.text("--sd", "IMAGE", options.sd_image,
                "The SD card; what the board writes goes to the image");
+  command.text("--rootfs", "DIR", options.root_files,
+               "A folder to copy in as the root file system");
   command.flag("--snapshot", options.snapshot, "Leave the SD card's image as it is");
   command.number("--seed", options.seed,
                  "Seeds every choice that the simulator makes; by default, 1");

@@ -1,7 +1,6 @@
 #include "tools/drydock/board/sd_image.h"
 
 #include <fcntl.h>
-#include <libfdt.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include "fs/block/block.h"
 #include "soc/board.h"
 #include "soc/error.h"
+#include "tools/drydock/board/device_tree.h"
 
 namespace drydock {
 
@@ -37,12 +37,7 @@ SdImage::~SdImage() {
 }
 
 void SdImage::enable_slot(std::vector<uint8_t>& tree) {
-  tree.resize(tree.size() + 64);
-  fdt_open_into(tree.data(), tree.data(), static_cast<int>(tree.size()));
-  if (fdt_setprop_string(tree.data(),
-                         fdt_node_offset_by_compatible(tree.data(), -1, "fsl,imx6ul-usdhc"),
-                         "status", "okay"))
-    throw InputError("--sd: the board has no uSDHC");
+  if (!enable_device(tree, "fsl,imx6ul-usdhc")) throw InputError("--sd: the board has no uSDHC");
 }
 
 void SdImage::insert_into(soc::Board& board) {

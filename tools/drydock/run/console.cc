@@ -2,33 +2,45 @@
 
 #include <unistd.h>
 
-#include <iostream>
-
 #include "kernel/core/cpu.h"
-#include "linux/sched/signal.h"
+#include "kernel/process/signal.h"
 #include "soc/error.h"
+#include "tools/drydock/run/host_terminal.h"
 #include "tools/drydock/run/line_editor.h"
 #include "tools/drydock/shell/interpreter.h"
 
 namespace drydock {
 namespace {
 
-// Each write is flushed, so that it keeps its place among the kernel's messages.
+HostTerminal* terminal;
+
+std::optional<std::string> read_host_line(size_t most = SIZE_MAX) {
+  std::string line;
+  for (int byte = 0; line.size() < most && byte != '\n' && (byte = std::getchar()) != EOF;)
+    line += static_cast<char>(byte);
+  return line.empty() ? std::nullopt : std::optional(line);
+}
+
+// A line at a time, so that a command leaves the rest to the shell.
+ssize_t read_from_host(kiocb* request, iov_iter* to) {
+  const std::string line =
+      request->ki_filp->private_data ? read_host_line(to->count).value_or("") : "";
+  return copy_to_iter(line.data(), line.size(), to) == line.size() ? std::ssize(line) : -EFAULT;
+}
+
 ssize_t write_to_host(kiocb* request, iov_iter* from) {
-  auto* stream = static_cast<FILE*>(request->ki_filp->private_data);
-  std::string bytes(from->count, '\0');
+  std::string bytes(std::min<size_t>(from->count, 16 << 20), '\0');
   if (copy_from_iter(bytes.data(), bytes.size(), from) != bytes.size()) return -EFAULT;
-  return std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && !std::fflush(stream)
+  return write_at_once(static_cast<FILE*>(request->ki_filp->private_data), bytes)
              ? std::ssize(bytes)
              : -EIO;
 }
 
-const file_operations kConsoleOps{.read_iter = [](kiocb*, iov_iter*) -> ssize_t { return 0; },
-                                  .write_iter = write_to_host};
+const file_operations kStreamOps{.read_iter = read_from_host, .write_iter = write_to_host};
 
 std::vector<std::string> complete(const std::string& start, bool is_command) {
   std::vector<std::string> found;
-  if (is_command) {
+  if (is_command && start.find('/') == std::string::npos) {
     for (const auto& [name, program] : shell::programs()) found.emplace_back(name).push_back(' ');
   } else {
     const std::string dir = start.substr(0, start.rfind('/') + 1);
@@ -48,22 +60,33 @@ std::vector<std::string> complete(const std::string& start, bool is_command) {
 
 std::optional<std::string> next_line() {
   if (isatty(STDIN_FILENO)) return edit_line(sys_getcwd() + " # ", complete);
-  std::string line;
-  if (!std::getline(std::cin, line)) return std::nullopt;
-  if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
-  if (line.ends_with('\r')) line.pop_back();
+  std::optional<std::string> line = read_host_line();
+  if (!line) return line;
+  if (line->starts_with("\xef\xbb\xbf")) line->erase(0, 3);
+  line->erase(line->find_last_not_of("\r\n") + 1);
   return line;
 }
 
 }  // namespace
 
-void open_console() {
-  for (FILE* stream : {stdin, stdout, stderr})
-    install_file(
-        open_anonymous(S_IFCHR | 0600, kConsoleOps, stream, stream == stdin ? O_RDONLY : O_WRONLY));
+void open_console(bool takes_input) {
+  if (takes_input && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+    init_terminal(*(terminal = new HostTerminal));
+    sys_dup(sys_dup(sys_open("/dev/console", O_RDWR)));
+    return;
+  }
+  install_file(open_anonymous(S_IFCHR | 0600, kStreamOps,
+                              takes_input && !isatty(STDIN_FILENO) ? stdin : nullptr, O_RDONLY));
+  for (FILE* stream : {stdout, stderr})
+    install_file(open_anonymous(S_IFCHR | 0600, kStreamOps, stream, O_WRONLY));
+}
+
+void close_console() {
+  if (terminal) terminal->release();
 }
 
 int converse() {
+  for (const int key : {SIGINT, SIGQUIT}) set_signal_action(key, {SignalAction::kIgnore});
   shell::Interpreter interpreter;
   int status = 0;
   for (std::optional<std::string> line;
@@ -77,6 +100,8 @@ int converse() {
       }
       return interpreter.run(script);
     });
+    close_console();
+    reset_terminal();
   }
   return status;
 }

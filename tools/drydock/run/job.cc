@@ -55,7 +55,10 @@ void Job::add(const fs::path& source, const BoardOptions& board) {
 
 // Links inside a folder are left out: they could lead to files that were not handed over.
 void Job::add_entry(const fs::path& source, const std::string& name) {
-  if (!fs::is_directory(source)) return entries_.push_back({name, read_file(source)});
+  if (!fs::is_directory(source))
+    return entries_.push_back(
+        {name, read_file(source),
+         (fs::status(source).permissions() & fs::perms::owner_exec) != fs::perms::none});
   entries_.push_back({name});
   for (const fs::directory_entry& child : fs::directory_iterator(source)) {
     if (!child.is_symlink() && (child.is_directory() || child.is_regular_file()))
@@ -66,9 +69,12 @@ void Job::add_entry(const fs::path& source, const std::string& name) {
 void Job::install() const {
   for (const Entry& entry : entries_) {
     if (entry.contents) {
-      shell::write_all(shell::File(entry.name, O_WRONLY | O_CREAT | O_TRUNC).fd, *entry.contents);
+      shell::write_all(
+          shell::File(entry.name, O_WRONLY | O_CREAT | O_TRUNC, entry.executable ? 0777 : 0666).fd,
+          *entry.contents);
     } else {
-      shell::check(sys_mkdir(entry.name), entry.name);
+      const int error = sys_mkdir(entry.name);
+      shell::check(error == -EEXIST ? 0 : error, entry.name);
     }
   }
 }
@@ -76,7 +82,7 @@ void Job::install() const {
 int Job::run() const {
   init_file_systems();
   return supervise({.interactive = !script_, .may_wait_for_ever = may_wait_for_ever}, [this] {
-    open_console();
+    open_console(!script_);
     return shell::guarded([this] {
       install();
       sys_chdir("/job");

@@ -35,6 +35,7 @@ class Job {
   struct Entry {
     std::string name;
     std::optional<std::string> contents;  // None for a directory.
+    bool executable = false;
   };
 
   void add(const fs::path& source, const BoardOptions& board);

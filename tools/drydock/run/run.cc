@@ -1,7 +1,9 @@
 #include "tools/drydock/run/run.h"
 
+#include "kernel/user/trace.h"
 #include "tools/drydock/command_line.h"
 #include "tools/drydock/host/interrupt.h"
+#include "tools/drydock/run/console.h"
 #include "tools/drydock/status.h"
 
 namespace drydock {
@@ -10,7 +12,9 @@ namespace {
 int run_command(const RunOptions& options) {
   std::vector<fs::path> inputs = options.board.inputs();
   inputs.insert(inputs.end(), options.job.operands.begin(), options.job.operands.end());
-  check_outputs({options.json, options.network.pcap}, inputs);
+  check_outputs(
+      {options.json, options.call_trace, options.inspection.instructions, options.network.pcap},
+      inputs);
   Job job(options.job, options.board);
 
   catch_interrupts();
@@ -18,6 +22,16 @@ int run_command(const RunOptions& options) {
   if (!options.json.empty()) json.emplace(options.json);
   Network network(options.network, options.board.seed);
   job.may_wait_for_ever = !options.network.tap.empty();
+  Inspection inspection(options.inspection);
+  std::optional<OutputFile> calls;
+  if (!options.call_trace.empty())
+    call_trace = [&file = calls.emplace(options.call_trace),
+                  mixed =
+                      OutputFile::is_standard_output(options.call_trace)](const std::string& line) {
+      file.write(line);
+      if (mixed) std::fflush(nullptr);
+    };
+  const ConsoleGuard console;
   std::optional<int> status;
   run_board(options.board, [&] {
     // The script may be there to find out why, or may not need the network at all.
@@ -25,6 +39,8 @@ int run_command(const RunOptions& options) {
       std::fprintf(stderr, "drydock: %s\n", trouble.c_str());
     status = job.run();
   });
+  inspection.finish();
+  if (calls) calls->commit();
   network.finish();
   if (json) {
     json->write(run_json(status));
@@ -38,6 +54,9 @@ void declare(Command& command) {
   static RunOptions options;
   declare_job_options(command, options.job);
   command.text("--json", "FILE", options.json, "Write the result as JSON");
+  command.text("--strace", "FILE", options.call_trace,
+               "Write each system call that ARM programs make");
+  declare_inspection_options(command, options.inspection);
   declare_network_options(command, options.network);
   declare_board_options(command, options.board);
   command.runs([] { return run_command(options); });

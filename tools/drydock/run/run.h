@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/drydock/debug/inspection.h"
 #include "tools/drydock/run/job.h"
 #include "tools/drydock/wire/network.h"
 
@@ -9,6 +10,8 @@ struct RunOptions {
   JobOptions job;
   BoardOptions board;
   NetworkOptions network;
+  InspectionOptions inspection;
+  fs::path call_trace;
   fs::path json;
 };
 

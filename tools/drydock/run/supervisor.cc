@@ -1,5 +1,7 @@
 #include "tools/drydock/run/supervisor.h"
 
+#include <sys/wait.h>
+
 #include <algorithm>
 
 #include "fs/syscalls.h"
@@ -29,6 +31,7 @@ void look_for_hang() {
   const std::vector<task_struct*> processes = live_processes();
   const auto is_stuck = [](const task_struct* task) {
     return task->__state != TASK_RUNNING && !task->thread->has_timeout &&
+           !hrtimer_active(&task->signal->alarm) &&
            now() - task->thread->asleep_since >= kLongestSilence;
   };
   if (processes.empty() || !std::ranges::all_of(processes, is_stuck)) return;
@@ -39,10 +42,8 @@ void look_for_hang() {
   wake_up_process(culprit);
 }
 
-void signal_all(int signal, pid_t except = 0) {
-  for (task_struct* task : live_processes()) {
-    if (task->pid != except) send_sig(signal, task, 1);
-  }
+void signal_all(int signal) {
+  for (signal_struct* process : all_processes()) post_signal(*process, {signal});
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ int supervise(const Supervision& how, const std::function<int()>& shell) {
     if (interrupted && how.interactive) {
       interrupted = 0;
       catch_interrupts();
-      signal_all(SIGINT, pid);
+      signal_all(SIGINT);
     }
     if (!how.may_wait_for_ever && !how.interactive) look_for_hang();
   }
@@ -73,7 +74,7 @@ int supervise(const Supervision& how, const std::function<int()>& shell) {
   signal_all(SIGKILL);
   for (const Time deadline = now() + kTimeToDie; !live_processes().empty() && now() < deadline;)
     sleep_for(1ms);
-  for (int ignored = 0; sys_wait(-1, ignored, false) > 0;) {
+  for (int ignored = 0; sys_wait(-1, ignored, WNOHANG) > 0;) {
   }
   if (const int error = sys_sync())
     throw Failure(std::string("not everything could be stored: ") + std::strerror(-error));

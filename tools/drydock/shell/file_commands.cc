@@ -215,6 +215,23 @@ int touch(const Words& words) {
   });
 }
 
+int change_mode(const Words& words) {
+  if (words.size() < 2) throw UsageError();
+  const std::string& mode = words[0];
+  const bool is_octal =
+      !mode.empty() && mode.size() <= 4 && mode.find_first_not_of("01234567") == mode.npos;
+  if (!is_octal && mode != "+x" && mode != "-x") throw UsageError();
+  return for_each({words.begin() + 1, words.end()}, [&](const std::string& name) {
+    Path place;
+    check(walk_path(name, Links::kFollow, place), name);
+    const umode_t old = place.node().i_mode;
+    check(sys_chmod(place, is_octal       ? std::stoi(mode, nullptr, 8)
+                           : mode == "+x" ? old | S_IXUGO
+                                          : old & ~S_IXUGO),
+          name);
+  });
+}
+
 int pwd(const Words& /*words*/) {
   print(sys_getcwd() + "\n");
   return 0;
@@ -230,6 +247,7 @@ const Program kLn("ln", "[-sf] TARGET... NAME", ln);
 const Program kReadlink("readlink", "[-f] FILE", read_link);
 const Program kMknod("mknod", "NAME c|b MAJOR MINOR", make_node);
 const Program kTouch("touch", "FILE...", touch);
+const Program kChmod("chmod", "OCTAL|+x|-x FILE...", change_mode);
 const Program kPwd("pwd", "", pwd);
 
 }  // namespace

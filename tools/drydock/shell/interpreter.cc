@@ -7,6 +7,7 @@
 
 #include "kernel/core/cpu.h"
 #include "kernel/process/process.h"
+#include "tools/drydock/shell/programs.h"
 
 namespace drydock::shell {
 namespace {
@@ -120,8 +121,7 @@ int Interpreter::execute(const SimpleCommand& command) {
     if (const std::optional<int> status = run_built_in(name, words)) return *status;
     if (const auto program = programs().find(name); program != programs().end())
       return program->second->run(words);
-    complain(name + ": not found");
-    return kNotFound;
+    return run_file(name, words);
   });
 }
 

@@ -1,4 +1,4 @@
-/* Signals. One ends an interruptible sleep, and a process then ends on its way out of the kernel.
+/* Signals. One ends an interruptible sleep, and takes effect on the way out of the kernel.
  */
 #pragma once
 

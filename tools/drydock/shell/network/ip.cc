@@ -6,6 +6,7 @@
 #include "kernel/core/entries.h"
 #include "net/core/link_kinds.h"
 #include "net/core/virtual_devices.h"
+#include "net/user/user_socket.h"
 #include "soc/error.h"
 #include "tools/drydock/shell/network/arguments.h"
 #include "tools/drydock/wire/identity.h"
@@ -156,9 +157,7 @@ std::string route(Cursor& words, bool v4) {
                         : Subnet{(gateway ? gateway->is_v4() : v4) ? IpAddress(0) : IpAddress()};
   if (!adds) return check(remove_route(to), target), "";
   if (gateway && gateway->is_v4() != to.address.is_v4()) check(-EAFNOSUPPORT, target);
-  if (const std::optional<IpPath> path = gateway && !dev ? find_path(*gateway) : std::nullopt)
-    dev = path->dev;
-  check(dev ? add_route(*dev, to.address, to.prefix, gateway) : -ENETUNREACH, target);
+  check(add_route_via(dev, to, gateway), target);
   return "";
 }
 
