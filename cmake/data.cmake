@@ -1,5 +1,5 @@
 # What the program finds at run time, in share/drydock beside it: the API headers, the SDK, the
-# templates, the board and the built-in drivers.
+# templates, the report's page, the lessons, the board and the built-in drivers.
 
 set(data ${PROJECT_BINARY_DIR}/share/drydock)
 file(MAKE_DIRECTORY ${data}/modules)
@@ -9,6 +9,8 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/linux-names.txt.gz ${data}/linux-na
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/gdb/drydock.py ${data}/gdb.py SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates ${data}/templates SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/drydock/report/page ${data}/report SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/drivers/lessons ${data}/lessons SYMBOLIC)
 
 # Users' models are compiled against these headers, and link to this layer as they load.
 file(MAKE_DIRECTORY ${data}/sdk)
@@ -26,6 +28,7 @@ set(outputs ${data}/default.dtb)
 
 # Each folder under drivers/ that has a Kbuild file is one module, built as a user's would be.
 file(GLOB_RECURSE kbuild_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/drivers/Kbuild)
+list(FILTER kbuild_files EXCLUDE REGEX /drivers/lessons/)
 foreach(kbuild IN LISTS kbuild_files)
   cmake_path(GET kbuild PARENT_PATH folder)
   cmake_path(GET folder FILENAME name)

@@ -187,7 +187,7 @@ int write_back_pages(address_space& mapping, pgoff_t first, pgoff_t end) {
 
 void truncate_inode_pages(address_space* mapping, loff_t start) {
   page_index& pages = *mapping->i_pages;
-  unmap_file_pages(*mapping, PFN_UP(start));
+  unmap_mapping_range(mapping, PAGE_ALIGN(start), 0, true);
   for (page_index::iterator at; (at = pages.lower_bound(PFN_UP(start))) != pages.end();) {
     if (!has(*at->second, PG_locked)) {
       forget(*mapping, at);

@@ -313,14 +313,20 @@ long sys_mremap(unsigned long address, size_t size, size_t new_size, bool may_mo
   return copied ? static_cast<long>(moved) : -ENOMEM;
 }
 
-void unmap_file_pages(const address_space& mapping, pgoff_t first) {
+void unmap_mapping_range(address_space* mapping, loff_t start, loff_t size, int even_cows) {
+  const pgoff_t first = PFN_DOWN(start);
+  const pgoff_t end = size ? first + PFN_UP(size) : ULONG_MAX;
   for (const task_struct& task : entries<&task_struct::tasks>(init_task.tasks)) {
     if (!task.mm) continue;
     for (const vm_area_struct& area : entries<&vm_area_struct::vm_node>(task.mm->mmap)) {
-      if (!area.vm_file || area.vm_file->f_mapping != &mapping) continue;
-      clear_ptes(*task.mm,
-                 area.vm_start + (first > area.vm_pgoff ? first - area.vm_pgoff : 0) * PAGE_SIZE,
-                 area.vm_end);
+      if (!area.vm_file || area.vm_file->f_mapping != mapping) continue;
+      const bool keeps_copies = !even_cows && !(area.vm_flags & VM_SHARED);
+      for (pgoff_t index = std::max(first, area.vm_pgoff);
+           index < std::min(end, area.vm_pgoff + vma_pages(&area)); ++index) {
+        const unsigned long address = area.vm_start + (index - area.vm_pgoff) * PAGE_SIZE;
+        if (!keeps_copies || !(get_pte(*task.mm, address) & kPteWrite))
+          clear_ptes(*task.mm, address, address + PAGE_SIZE);
+      }
     }
   }
 }

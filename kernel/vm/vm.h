@@ -52,9 +52,6 @@ enum class Fault : uint8_t { kNone, kUnmapped, kDenied, kBusError, kNoMemory };
 // Makes the page at `address` readable or writable, or says why not. With `force`, for a debugger,
 // a private area need not allow writing.
 Fault handle_fault(mm_struct& mm, unsigned long address, bool write, bool force = false);
-// Takes a file's pages from `first` on out of every address space.
-void unmap_file_pages(const address_space& mapping, pgoff_t first);
-
 // Gives the new break, or the old one if it cannot move.
 unsigned long sys_brk(unsigned long wanted);
 int sys_mprotect(unsigned long address, size_t size, unsigned long prot);

@@ -34,6 +34,11 @@ net_device* devm_alloc_etherdev_mqs(device* dev, int priv_size, unsigned tx_queu
   return IS_ERR(made) ? nullptr : made;
 }
 
+int devm_register_netdev(device* owner, net_device* dev) {
+  const int error = register_netdev(dev);
+  return error ? error : PTR_ERR_OR_ZERO(manage_pointer<unregister_netdev>(owner, dev));
+}
+
 __be16 eth_type_trans(sk_buff* skb, net_device* dev) {
   note_step(*skb, PacketStep::kFilled);
   skb->dev = dev;

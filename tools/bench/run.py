@@ -151,7 +151,8 @@ def time_scaffold(work: Path) -> None:
 
 
 def main() -> None:
-    output("bash", "-c", '. "$0" && need_packages dosfstools time', ROOT / "tools/dev/packages.sh")
+    output("bash", "-c", '. "$0" && need_packages chromium-driver dosfstools python3-selenium time',
+           ROOT / "tools/dev/packages.sh")
     linux = Path(output(ROOT / "tools/mainline").strip())
     print("Timing QEMU. The first run also fetches it and its kernel.", file=sys.stderr)
     qemu = json.loads(output(QEMU, "bench"))
@@ -170,6 +171,8 @@ def main() -> None:
         time_sweep()
         time_edits(work, qemu, linux, ping)
         time_scaffold(work)
+        print(output("env", f"PYTHONPATH={ROOT / 'tools/dev'}", ROOT / "tools/bench/teaching.py",
+                     generate(work, 1_000_000, 64)), end="")
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@
 #define FAULT_FLAG_WRITE 0x1U
 
 API_BEGIN
+struct address_space;
 struct file;
 struct page;
 
@@ -106,6 +107,16 @@ int remap_pfn_range(struct vm_area_struct *vma, unsigned long address, unsigned 
 #define io_remap_pfn_range remap_pfn_range
 /* Maps one page, and takes a reference to it. -EBUSY if the address has one. */
 int vm_insert_page(struct vm_area_struct *vma, unsigned long address, struct page *page);
+
+/* A process has one thread, so nothing can change its areas while it looks at them. */
+#define mmap_read_lock(mm)   ((void)(mm), might_sleep())
+#define mmap_read_unlock(mm) ((void)(mm))
+
+/*
+ * Takes part of a file out of every process's page table and the TLB; a @size of 0 is all the rest.
+ * Pages that a private mapping has written stay, unless @even_cows.
+ */
+void unmap_mapping_range(struct address_space *mapping, loff_t start, loff_t size, int even_cows);
 
 /* mmap() and munmap() for the running process. The first gives an address or a negative errno. */
 unsigned long vm_mmap(struct file *file, unsigned long address, unsigned long size,

@@ -212,6 +212,7 @@ void free_netdev(struct net_device *dev);
  * lock. */
 int register_netdev(struct net_device *dev);
 void unregister_netdev(struct net_device *dev);
+int devm_register_netdev(struct device *owner, struct net_device *dev);
 /* For callers that hold the lock. */
 int register_netdevice(struct net_device *dev);
 void unregister_netdevice(struct net_device *dev);

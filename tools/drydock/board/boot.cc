@@ -28,6 +28,7 @@
 #include "tools/drydock/model/hooks.h"
 #include "tools/drydock/model/plug_in.h"
 #include "tools/drydock/model/register_trace.h"
+#include "tools/drydock/report/recorder.h"
 #include "tools/drydock/status.h"
 
 namespace drydock {
@@ -157,10 +158,16 @@ std::vector<fs::path> BoardOptions::inputs() const {
   return all;
 }
 
+std::vector<fs::path> BoardOptions::outputs(std::vector<fs::path> others) const {
+  others.insert(others.end(), {recording.report, recording.trace});
+  return others;
+}
+
 void run_board(const BoardOptions& options, const std::function<void()>& body) {
   if (!options.known_findings.empty())
     accept_known_findings(read_text(options.known_findings), options.known_findings);
   serve_debugger();
+  Recorder recorder(options.recording);
   std::ranges::for_each(options.models, load_model);
   std::vector<uint8_t> tree = load_device_tree(options.board, options.overlays, options.linux_tree);
   std::optional<SdImage> card;
@@ -171,11 +178,12 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   checks_on = options.checks;
   soc::arm::plug_in_folder = data_folder();
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
-  run_kernel(*machine, options.seed, [&] {
+  recorder.run(*machine, options.seed, [&] {
     init_device_classes();
     init_clocks();
     connect_models();
     trace_registers(options.traced_nodes);
+    recorder.start();
     watch_for_idle_devices();
     init_i2c();
     init_pin_control();

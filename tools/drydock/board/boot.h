@@ -13,6 +13,14 @@ class Wire;
 class Command;
 struct net_device;
 
+// Where to write what is recorded of a run. With neither, nothing is.
+struct RecordingOptions {
+  fs::path report;
+  fs::path trace;
+
+  bool is_wanted() const { return !report.empty() || !trace.empty(); }
+};
+
 struct BoardOptions {
   fs::path board;
   std::vector<fs::path> overlays;
@@ -29,11 +37,15 @@ struct BoardOptions {
   fs::path known_findings;
 
   bool verbose = false;
+  RecordingOptions recording;
 
-  // Every file that these options name.
+  // Every file that these options name to be read.
   std::vector<fs::path> inputs() const;
+  // A command's own outputs, and those that these options name.
+  std::vector<fs::path> outputs(std::vector<fs::path> others) const;
 };
 
+void declare_recording_options(Command& command, RecordingOptions& options);
 void declare_board_options(Command& command, BoardOptions& options);
 
 // Boots, loads the drivers, and runs `body` as the first task. It returns when `body` does or the

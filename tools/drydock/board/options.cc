@@ -5,6 +5,22 @@
 
 namespace drydock {
 
+void declare_recording_options(Command& command, RecordingOptions& options) {
+  for (const auto& [name, target, help] :
+       {std::tuple("--report", &options.report,
+                   "Write a page that shows the run's objects, calls, packets and more"),
+        std::tuple("--trace", &options.trace, "Write the run's events as a trace for Perfetto")}) {
+    command.option(
+        name, "FILE",
+        [name = name, target = target](const std::string& given) {
+          if (OutputFile::is_standard_output(given))
+            throw InputError(std::string(name) + " needs a file: the run has standard output");
+          *target = given;
+        },
+        help);
+  }
+}
+
 void declare_board_options(Command& command, BoardOptions& options) {
   command.list(
       "-m,--module", "PATH", options.modules,
@@ -38,6 +54,7 @@ void declare_board_options(Command& command, BoardOptions& options) {
                "Findings to leave out, one to a line, as FILE:LINE: KIND");
   command.flag("--gdb", restart_under_gdb, "Run under gdb, and stop at the first finding");
   command.flag("-v,--verbose", options.verbose, "Show the kernel's debug messages too");
+  declare_recording_options(command, options.recording);
 }
 
 }  // namespace drydock

@@ -81,7 +81,7 @@ int replay_command(const ReplayOptions& options) {
   std::vector<fs::path> inputs = options.board.inputs();
   inputs.insert(inputs.end(), {options.capture.path, options.script});
   Feed feed(options.capture);
-  check_outputs({options.output, options.pcap, options.json}, inputs);
+  check_outputs(options.board.outputs({options.output, options.pcap, options.json}), inputs);
   complete_identity(identity, feed);
   std::optional<Job> job;
   if (!options.script.empty())

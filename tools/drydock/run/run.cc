@@ -12,9 +12,9 @@ namespace {
 int run_command(const RunOptions& options) {
   std::vector<fs::path> inputs = options.board.inputs();
   inputs.insert(inputs.end(), options.job.operands.begin(), options.job.operands.end());
-  check_outputs(
-      {options.json, options.call_trace, options.inspection.instructions, options.network.pcap},
-      inputs);
+  check_outputs(options.board.outputs({options.json, options.call_trace,
+                                       options.inspection.instructions, options.network.pcap}),
+                inputs);
   Job job(options.job, options.board);
 
   catch_interrupts();

@@ -13,6 +13,7 @@
 #include "soc/error.h"
 
 #include "tools/drydock/host/interrupt.h"
+#include "tools/drydock/host/process.h"
 #include "tools/drydock/status.h"
 #include "tools/drydock/sweep/forks.h"
 #include "tools/drydock/sweep/scenario.h"
@@ -26,7 +27,7 @@ namespace {
 constexpr auto kWholeSweepOptions = std::to_array<std::string_view>(
     {"--json", "--junit", "--lcov", "--shard", "--time", "--jobs", "--schedules", "--only"});
 
-std::string command_for(const Trial& trial) {
+Arguments arguments_for(const Trial& trial) {
   std::vector<std::string> words;
   std::ifstream given("/proc/self/cmdline");
   for (std::string word; std::getline(given, word, '\0');) {
@@ -37,7 +38,21 @@ std::string command_for(const Trial& trial) {
     }
   }
   words.insert(words.begin() + 2, {"--only", trial.name()});
-  return shell_command(words);
+  return words;
+}
+
+std::string command_for(const Trial& trial) { return shell_command(arguments_for(trial)); }
+
+// A recording is of one run: the first that went wrong, or else the plain one.
+void record_one_run(const SweepResult& result) {
+  const auto wrong = std::ranges::find_if(result.runs, [](const RunResult& run) {
+    return !run.findings.empty() || !run.trouble.empty();
+  });
+  Arguments words = arguments_for(wrong == result.runs.end() ? Trial{Trial::kPlain} : wrong->trial);
+  words[0] = fs::read_symlink("/proc/self/exe");
+  const ProcessResult recorded = run_process(words);
+  if (recorded.status == kBadInput)
+    throw InputError("the run could not be recorded:\n" + recorded.errors);
 }
 
 class Sweep {
@@ -68,7 +83,9 @@ class Sweep {
   std::string run_scenario() {
     std::string trouble;
     try {
-      run_board(options_.board, [&] {
+      BoardOptions board = options_.board;
+      if (!options_.only) board.recording = {};
+      run_board(board, [&] {
         // A script may not need the network, and a failure may have been injected into its driver.
         if (job_.has_script()) network_.start();
         begin();
@@ -168,7 +185,7 @@ int sweep_command(const SweepOptions& options) {
   inputs.push_back(options.capture);
   inputs.insert(inputs.end(), options.job.operands.begin(), options.job.operands.end());
   const std::vector<fs::path> outputs{options.json, options.junit, options.lcov};
-  check_outputs(outputs, inputs);
+  check_outputs(options.board.outputs(outputs), inputs);
   std::array<Report, 3> reports{{{{}, sweep_json}, {{}, sweep_junit}, {{}, sweep_lcov}}};
   for (size_t i = 0; i < reports.size(); ++i) {
     if (!outputs[i].empty()) reports[i].file.emplace(outputs[i]);
@@ -181,6 +198,7 @@ int sweep_command(const SweepOptions& options) {
     fmt::print(stderr, "{}  seen in {} run{}\n  reproduce: {}\n", each.finding.text, each.runs,
                each.runs == 1 ? "" : "s", each.reproduce);
   }
+  if (options.board.recording.is_wanted() && !options.only) record_one_run(result);
   bool troubled = false;
   for (const RunResult& run : result.runs) {
     if (run.trouble.empty()) continue;

@@ -156,6 +156,18 @@ std::vector<TestCase> find_cases(const Project& project) {
   return cases;
 }
 
+void record_case(const TestCase& test, std::span<Project> projects,
+                 const RecordingOptions& recording) {
+  if (!recording.is_wanted()) return;
+  const std::function<int()> job = [&] {
+    for (Project& each : projects) each.board.recording = recording;
+    return test.job();
+  };
+  const ChildResult result = run_in_children({&job, 1}, 1)[0];
+  if (result.status == kBadInput && !result.records.empty())
+    throw InputError(result.records.back()[1]);
+}
+
 Outcome judge(const TestCase& test, const ChildResult& result) {
   Outcome outcome = read_records(test.name, result.records);
   if (result.status > 128)

@@ -17,6 +17,10 @@ struct TestCase {
 // Boots the project's board once, to ask its modules. Throws if that fails.
 std::vector<TestCase> find_cases(const Project& project);
 
+// Runs a case of one of these projects again, to record it, if that is wanted.
+void record_case(const TestCase& test, std::span<Project> projects,
+                 const RecordingOptions& recording);
+
 Outcome judge(const TestCase& test, const ChildResult& result);
 
 }  // namespace drydock

@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 
 #include <thread>
+#include <utility>
 
 #include "soc/error.h"
 #include "tools/drydock/command_line.h"
@@ -83,8 +84,22 @@ void summarise(const Outcome& all) {
              counts[Outcome::kFailed], counts[Outcome::kSkipped]);
 }
 
+// Its place among all the cases, or 0 if none failed.
+size_t first_failure(const Outcome& all) {
+  size_t index = 0;
+  for (const Outcome& suite : all.parts) {
+    for (const Outcome& each : suite.parts) {
+      if (each.status == Outcome::kFailed) return index;
+      ++index;
+    }
+  }
+  return 0;
+}
+
 int test_once(const TestOptions& options) {
-  const std::vector<Project> projects = prepare_projects(options.paths, options.board);
+  BoardOptions common = options.board;
+  const RecordingOptions recording = std::exchange(common.recording, {});
+  std::vector<Project> projects = prepare_projects(options.paths, common);
   const std::vector<TestCase> cases = choose_cases(projects, options);
   if (options.list) {
     for (const TestCase& each : cases) fmt::print("{}.{}\n", each.suite, each.name);
@@ -96,13 +111,14 @@ int test_once(const TestOptions& options) {
     fmt::print("{}", to_ktap(all));
   if (!options.junit.empty()) write_file(options.junit, to_junit(all));
   if (!options.json.empty()) write_file(options.json, to_json(all));
+  record_case(cases[first_failure(all)], projects, recording);
   summarise(all);
   if (!all.findings.empty()) return kFindings;
   return all.status == Outcome::kFailed ? kFailure : kSuccess;
 }
 
 int test_command(const TestOptions& options) {
-  check_outputs({options.junit, options.json}, options.inputs());
+  check_outputs(options.board.outputs({options.junit, options.json}), options.inputs());
   if (!options.watch) return test_once(options);
   repeat_on_save(options.inputs(), [&] {
     try {

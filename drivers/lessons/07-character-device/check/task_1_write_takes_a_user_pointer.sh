@@ -1,0 +1,3 @@
+echo hello > /dev/notepad0 && exit
+echo '"echo hello > /dev/notepad0" should succeed.'
+exit 1

@@ -1,0 +1,4 @@
+set -e
+mount -t tallyfs none /mnt
+umount /mnt
+rmmod tallyfs
