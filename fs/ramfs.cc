@@ -1,4 +1,4 @@
-// Files that live only in the dentry and page caches. With no swap, tmpfs is the same thing.
+// Files that live only in the dentry and page caches.
 #include "fs/vfs.h"
 
 namespace drydock {
@@ -9,18 +9,29 @@ constexpr unsigned long kMagic = 0x858458f6;
 inode& make_inode(super_block& sb, umode_t mode, dev_t dev);
 
 int make_node(mnt_idmap* /*idmap*/, inode* dir, dentry* entry, umode_t mode, dev_t dev) {
+  if (is_full(dir->i_sb->s_files)) return -ENOSPC;
   add_ramfs_file(*dir, *entry, mode, dev);
   return 0;
 }
 
 int make_link(mnt_idmap* /*idmap*/, inode* dir, dentry* entry, const char* target) {
+  if (is_full(dir->i_sb->s_files)) return -ENOSPC;
   inode& node = add_ramfs_file(*dir, *entry, S_IFLNK | 0777, 0);
   node.i_private = new std::string(target);
   node.i_size = static_cast<loff_t>(std::strlen(target));
   return 0;
 }
 
+int describe(dentry* entry, kstatfs* result) {
+  const super_block::quota& pages = entry->d_sb->s_pages;
+  simple_statfs(entry, result);
+  result->f_blocks = pages.limit;
+  result->f_bfree = result->f_bavail = pages.limit - std::min(pages.used, pages.limit);
+  return 0;
+}
+
 void evict(inode* node) {
+  --node->i_sb->s_files.used;
   if (S_ISLNK(node->i_mode)) delete static_cast<std::string*>(node->i_private);
 }
 
@@ -48,10 +59,11 @@ const inode_operations kDirectoryOps{
     .rename = simple_rename,
 };
 
-const super_operations kSuperOps{.evict_inode = evict, .statfs = simple_statfs};
+const super_operations kSuperOps{.evict_inode = evict, .statfs = describe};
 
 inode& make_inode(super_block& sb, umode_t mode, dev_t dev) {
   inode& node = *new_inode(&sb);
+  ++sb.s_files.used;
   node.i_ino = get_next_ino();
   simple_inode_init_ts(&node);
   init_special_inode(&node, mode, dev);
@@ -63,10 +75,6 @@ inode& make_inode(super_block& sb, umode_t mode, dev_t dev) {
     inc_nlink(&node);
   }
   return node;
-}
-
-dentry* mount_ramfs(file_system_type* type, int flags, const char* /*source*/, void* options) {
-  return mount_nodev(type, flags, options, fill_ramfs);
 }
 
 }  // namespace
@@ -88,8 +96,5 @@ int fill_ramfs(super_block* sb, void* options, int /*silent*/) {
   sb->s_root = d_make_root(&make_inode(*sb, S_IFDIR | 0755, 0));
   return 0;
 }
-
-file_system_type ramfs_type{.name = "ramfs", .mount = mount_ramfs, .kill_sb = kill_litter_super};
-file_system_type tmpfs_type{.name = "tmpfs", .mount = mount_ramfs, .kill_sb = kill_litter_super};
 
 }  // namespace drydock

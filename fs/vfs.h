@@ -85,6 +85,13 @@ const list_head& superblocks();
 dentry* mount_new(file_system_type& type, int flags, block_device* device, void* options,
                   fill_super_t fill);
 dentry* mount_again(super_block& sb);
+// Gives the root, or ERR_PTR(). `options` are separated by commas.
+dentry* mount_type(file_system_type& type, int flags, const std::string& source,
+                   std::string options);
+int reconfigure(super_block& sb, int flags, const std::string& options);
+inline bool is_full(const super_block::quota& quota) {
+  return quota.limit && quota.used >= quota.limit;
+}
 void deactivate_super(super_block& sb);
 
 // Files.

@@ -2,6 +2,7 @@
 #
 #   make MEDIUM=sd|nor|nand OUT=FOLDER
 #
+# Any other NAME.c here becomes $(OUT)/NAME.imx if that is asked for; EXTRA has more for the compiler.
 # It needs an ARM cross compiler and U-Boot's mkimage.
 
 MEDIUM ?= sd
@@ -22,7 +23,7 @@ all: $(OUT)/hello.imx $(OUT)/blink.imx $(OUT)/loader.imx
 $(OUT):
 	mkdir -p $@
 
-link = $(CROSS)gcc $(CFLAGS) -Wl,--defsym=TEXT_BASE=$(1) -T $(filter %.ld,$^) -o $@ $(filter %.S %.c,$^)
+link = $(CROSS)gcc $(CFLAGS) -Wl,--defsym=TEXT_BASE=$(1) -T $(filter %.ld,$^) -o $@ $(filter %.S %.c,$^) $(EXTRA)
 
 $(OUT)/%.elf: start.S %.c program.ld $(COMMON) | $(OUT)
 	$(call link,$(TEXT)) -fno-pie -static

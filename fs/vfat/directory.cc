@@ -2,12 +2,43 @@
 
 #include <algorithm>
 
+#include "linux/unaligned.h"
+
 namespace drydock::vfat {
 namespace {
 
 constexpr size_t kMostSlots = 65536;
 
+bool is_file(const Slot& slot) {
+  return slot[0] != kDeleted && slot[0] != '.' && !(slot[kAttributesAt] & kVolumeLabel);
+}
+
 }  // namespace
+
+Cluster first_cluster(const Volume& volume, const Slot& own) {
+  return (volume.is_fat32() ? static_cast<u32>(get_unaligned_le16(&own[20])) << 16 : 0) |
+         get_unaligned_le16(&own[26]);
+}
+
+// A directory that is damaged is passed over here, and reported when it is used.
+void survey_directories(Volume& volume, const Chain& root) {
+  volume.note_link(root[0]);
+  for (std::vector<Chain> waiting{root}; !waiting.empty();) {
+    const Chain chain = std::move(waiting.back());
+    waiting.pop_back();
+    for (size_t number = 0; number < std::min(volume.size_of(chain) / sizeof(Slot), kMostSlots);
+         ++number) {
+      Slot slot{};
+      volume.read(chain, number * sizeof slot, slot);
+      if (!slot[0]) break;
+      if (!is_file(slot)) continue;
+      volume.note_link(first_cluster(volume, slot));
+      if (Chain below;
+          slot[kAttributesAt] & kDirectory && !volume.trace(first_cluster(volume, slot), below))
+        waiting.push_back(below);
+    }
+  }
+}
 
 Directory::Directory(Volume& volume, Chain& chain) : volume_(volume), chain_(chain) {
   const size_t capacity = volume.size_of(chain) / sizeof(Slot);
@@ -17,8 +48,7 @@ Directory::Directory(Volume& volume, Chain& chain) : volume_(volume), chain_(cha
     if (slots_.size() == kMostSlots) volume.damaged("a directory is too large");
     slots_.push_back(next);
     deleted_ += next[0] == kDeleted;
-    if (next[0] != kDeleted && next[0] != '.' && !(next[kAttributesAt] & kVolumeLabel))
-      index(slots_.size() - 1);
+    if (is_file(next)) index(slots_.size() - 1);
   }
 }
 

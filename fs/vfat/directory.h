@@ -8,6 +8,10 @@
 
 namespace drydock::vfat {
 
+Cluster first_cluster(const Volume& volume, const Slot& own);
+// Tells the volume where every file starts, so that it notices two that share their clusters.
+void survey_directories(Volume& volume, const Chain& root);
+
 class Directory {
  public:
   struct Entry {

@@ -143,16 +143,12 @@ int set_size(mnt_idmap* idmap, dentry* entry, iattr* change) {
 inode* load(inode& dir, size_t number) {
   Volume& volume = volume_of(dir);
   const Slot own = directory_of(dir).slot(number);
-  const Cluster first =
-      (volume.is_fat32() ? static_cast<u32>(get_unaligned_le16(&own[20])) << 16 : 0) |
-      get_unaligned_le16(&own[26]);
+  const Cluster first = first_cluster(volume, own);
   const bool is_directory = own[kAttributesAt] & kDirectory;
   Chain chain = first || is_directory ? volume.follow(first) : Chain{};
   if (!is_directory && get_unaligned_le32(&own[28]) > volume.size_of(chain))
     volume.damaged("a file is longer than its clusters");
-  for (const inode* above = &dir; above && first; above = node_of(*above).parent) {
-    if (node_of(*above).chain[0] == first) volume.damaged("a directory contains itself");
-  }
+
   return make_inode(*dir.i_sb, &dir, number, own, std::move(chain));
 }
 
@@ -315,6 +311,7 @@ int fill(super_block* sb, void* options, int /*silent*/) {
   return attempt([sb] {
     auto volume = std::make_unique<Volume>(*sb);
     Chain root = volume->root();
+    survey_directories(*volume, root);
     sb->s_fs_info = volume.release();
     sb->s_root = d_make_root(make_inode(*sb, nullptr, 0, new_slot(kDirectory, 0), std::move(root)));
   });

@@ -59,13 +59,15 @@ void Volume::read_table(size_t entries) {
   for (size_t i = 0; i < entries; ++i)
     table_.push_back(get_unaligned_le32(&bytes[i * bits_ / 8]) >> i * bits_ % 8 & end_mark());
   free_ = std::count(table_.begin() + kFirst, table_.end(), 0);
-  std::vector<bool> is_led_to(entries);
+  is_led_to_.resize(entries);
   is_junction_.resize(entries);
-  for (const Cluster next : std::span(table_).subspan(kFirst)) {
-    if (next < kFirst || next >= entries) continue;
-    is_junction_[next] = is_led_to[next];
-    is_led_to[next] = true;
-  }
+  for (const Cluster next : std::span(table_).subspan(kFirst)) note_link(next);
+}
+
+void Volume::note_link(Cluster to) {
+  if (to < kFirst || to >= table_.size()) return;
+  is_junction_[to] = is_led_to_[to];
+  is_led_to_[to] = true;
 }
 
 void Volume::set_next(Cluster cluster, Cluster next) {
@@ -83,15 +85,20 @@ void Volume::set_next(Cluster cluster, Cluster next) {
   free_ += !next - !std::exchange(table_[cluster], next);
 }
 
-Chain Volume::follow(Cluster first) {
-  Chain chain;
+const char* Volume::trace(Cluster first, Chain& chain) const {
   for (Cluster at = first; chain.empty() || at < end_mark() - 7; at = table_[at]) {
     if (at < kFirst || at >= table_.size())
-      damaged("a chain of clusters leads to one that is free, bad or missing");
-    if (is_junction_[at] && table_[at]) damaged("two chains of clusters run into one");
-    if (chain.size() == clusters()) damaged("a chain of clusters never ends");
+      return "a chain of clusters leads to one that is free, bad or missing";
+    if (is_junction_[at] && table_[at]) return "two chains of clusters run into one";
+    if (chain.size() == clusters()) return "a chain of clusters never ends";
     chain.push_back(at);
   }
+  return nullptr;
+}
+
+Chain Volume::follow(Cluster first) {
+  Chain chain;
+  if (const char* fault = trace(first, chain)) damaged(fault);
   return chain;
 }
 

@@ -29,6 +29,10 @@ class Volume {
   size_t free_clusters() const { return free_; }
 
   Chain follow(Cluster first);
+  // The same, but it only says what is wrong with the chain. Null if nothing is.
+  const char* trace(Cluster first, Chain& chain) const;
+  // While mounting: an entry of the table or of a directory leads to this cluster.
+  void note_link(Cluster to);
   // Makes the chain just long enough for `size` bytes. With too little room it changes nothing.
   void resize(Chain& chain, size_t size);
 
@@ -59,7 +63,8 @@ class Volume {
   Cluster root_cluster_ = 0;
   std::vector<loff_t> table_starts_;
   std::vector<Cluster> table_;
-  std::vector<bool> is_junction_;  // Two clusters lead to it, so two files share what follows.
+  std::vector<bool> is_led_to_;
+  std::vector<bool> is_junction_;  // Two entries lead to it, so two files share what follows.
   size_t free_ = 0;
   Cluster search_from_ = kFirst;
   bool is_damaged_ = false;

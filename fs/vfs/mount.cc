@@ -52,6 +52,9 @@ int remount(const MountRequest& request, const Path& target) {
   if (request.read_only && has_writers(mount, !request.bind)) return -EBUSY;
   if (!request.bind) {
     if (const int error = sync_filesystem(mount.mnt_sb)) return error;
+    if (const int error =
+            reconfigure(*mount.mnt_sb, request.read_only ? SB_RDONLY : 0, request.options))
+      return error;
     mount.mnt_sb->s_flags =
         (mount.mnt_sb->s_flags & ~SB_RDONLY) | (request.read_only ? SB_RDONLY : 0);
   }
@@ -89,7 +92,7 @@ vfsmount* mount_on(const path& place) {
 }
 
 vfsmount* mount_internally(file_system_type& type) {
-  return new_mount(type.mount(&type, 0, type.name, nullptr), type.name, false);
+  return new_mount(mount_type(type, 0, type.name, ""), type.name, false);
 }
 
 void mount_root(file_system_type& type) {
@@ -104,9 +107,8 @@ int sys_mount(const MountRequest& request) {
   file_system_type* type = find_type(request.type);
   if (!type) return -ENODEV;
   if (!S_ISDIR(target.node().i_mode)) return -ENOTDIR;
-  std::string options = request.options;
-  dentry* root = type->mount(type, request.read_only ? SB_RDONLY : 0, request.source.c_str(),
-                             options.empty() ? nullptr : options.data());
+  dentry* root =
+      mount_type(*type, request.read_only ? SB_RDONLY : 0, request.source, request.options);
   if (IS_ERR(root)) return PTR_ERR_OR_ZERO(root);
   if (super_block& sb = *root->d_sb;
       &sb == target.mnt->mnt_sb && target.dentry == target.mnt->mnt_root) {

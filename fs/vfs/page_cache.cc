@@ -29,6 +29,7 @@ page_index::iterator forget(address_space& mapping, page_index::iterator entry) 
   const auto next = mapping.i_pages->erase(entry);
   --mapping.nrpages;
   --pages_cached;
+  --mapping.host->i_sb->s_pages.used;
   cached->mapping = nullptr;
   put_page(cached);
   return next;
@@ -52,6 +53,7 @@ void drop_clean_pages() {
 PageRef find_or_add(address_space& mapping, pgoff_t index) {
   auto found = mapping.i_pages->find(index);
   if (found == mapping.i_pages->end()) {
+    if (is_full(mapping.host->i_sb->s_pages)) return nullptr;
     if (nr_free_pages() < kReservedPages) drop_clean_pages();
     const bool may_use_reserve = mapping.a_ops->writepage;
     page* fresh =
@@ -62,6 +64,7 @@ PageRef find_or_add(address_space& mapping, pgoff_t index) {
     found = mapping.i_pages->emplace(index, fresh).first;
     ++mapping.nrpages;
     ++pages_cached;
+    ++mapping.host->i_sb->s_pages.used;
   }
   get_page(found->second);
   return PageRef(found->second);

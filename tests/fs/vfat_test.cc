@@ -116,6 +116,33 @@ TEST(Vfat, DeletingAFileWhoseChainJoinsAnothersHarmsNeither) {
   EXPECT_TRUE(read_file(card / "card.img") == before);
 }
 
+TEST(Vfat, DeletingAFileThatStartsWhereAnotherDoesHarmsNeither) {
+  const Card card(12, 1440);
+  card.host(
+      "echo one > n; mcopy -i card.img n ::first; mmd -i card.img ::d; mcopy -i card.img n "
+      "::d/second");
+  std::string image = read_file(card / "card.img");
+  image.replace(image.find("SECOND") + 26, 2, image, image.find("FIRST") + 26, 2);
+  card.write("card.img", image);
+  EXPECT_TRUE(contains(card.run("rm first").errors, "two chains of clusters run into one"));
+  EXPECT_TRUE(read_file(card / "card.img") == image);
+}
+
+TEST(Vfat, CtrlCLeavesTheCardConsistent) {
+  const Card card(16, 40000);
+  card.write("script",
+             "mount /dev/mmcblk0 /mnt; cd /mnt; mkdir d; echo kept > d/f; cat /dev/zero > big "
+             "&\nsleep 0.1; echo ready; sleep 10000000");
+  const ProcessResult result =
+      run_process({"python3", source_path("tests/programs/drive.py"), "terminal",
+                   "ready|\003|interrupted|", program(), "run", "--sd", "card.img", "script"},
+                  card.path());
+  EXPECT_EQ(result.status, 1) << result.errors;
+  card.expect_clean();
+  EXPECT_EQ(card.host("mtype -i card.img ::d/f"), "kept\n");
+  EXPECT_NE(card.host("mtype -i card.img ::big | wc -c"), "0\n");
+}
+
 TEST(Vfat, ASnapshotLeavesTheImageAlone) {
   const Card card(12, 1440);
   const std::string before = read_file(card / "card.img");

@@ -5,7 +5,7 @@ BUILD_PACKAGES=(ccache cmake device-tree-compiler g++ libboost-context-dev libca
   libdeflate-dev libdw-dev libedit-dev libfdt-dev libgtest-dev libpcap-dev libspdlog-dev libxxhash-dev make
   ninja-build nlohmann-json3-dev pkgconf python3 zlib1g-dev)
 TEST_PACKAGES=(dosfstools gcc-arm-linux-gnueabihf gdb iproute2 mtools tshark
-  gdb-multiarch libc6-dev-armhf-cross u-boot-tools chromium-driver python3-selenium)
+  gcc-aarch64-linux-gnu gdb-multiarch libc6-dev-arm64-cross libc6-dev-armhf-cross u-boot-tools chromium-driver python3-selenium)
 LINT_PACKAGES=(clang-22 clang-format-22 clang-tidy-22 flake8 git mypy python3-selenium shellcheck)
 
 is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }

@@ -37,6 +37,8 @@
 API_BEGIN
 struct delayed_call;
 struct folio;
+struct fs_context;
+struct fs_parameter_spec;
 struct mnt_idmap;
 struct module;
 struct poll_table_struct;
@@ -115,6 +117,10 @@ struct super_block {
 	struct mutex s_names_lock; /* Held over every operation on a directory. */
 	struct list_head s_inodes, s_list;
 	void *s_fs_info;
+	/* Of pages in the cache, and of a ramfs's files. A limit of 0 is none. */
+	struct quota {
+		unsigned long used, limit;
+	} s_pages, s_files;
 };
 
 struct kiocb {
@@ -195,7 +201,9 @@ struct super_operations {
 struct file_system_type {
 	const char *name;
 	int fs_flags;
-	/* Gives the root to mount, by way of one of the mount_*() functions. */
+	int (*init_fs_context)(struct fs_context *fc); /* See linux/fs_context.h. */
+	const struct fs_parameter_spec *parameters;
+	/* The older way: gives the root to mount, by way of one of the mount_*() functions. */
 	struct dentry *(*mount)(struct file_system_type *type, int flags, const char *source,
 				void *options);
 	void (*kill_sb)(struct super_block *sb);
