@@ -26,12 +26,12 @@ class InetSocket : public UserSocket {
     Endpoint remote;
     const int error = decode_address(sk_, name.data(), static_cast<int>(name.size()), remote);
     if (error || error_) return error ? error : -std::exchange(error_, 0);
-const bool is_first = sk_.tcp() && !inner_.ends().remote.port;
-const int result = inner_.connect(remote, timeout);
-// Over loopback the answer has come already, but programs expect to be told of it later.
-if (timeout || !is_first || (result && result != -ECONNREFUSED)) return result;
-error_ = -result;
-return -EINPROGRESS;
+    const bool is_first = sk_.tcp() && !inner_.ends().remote.port;
+    const int result = inner_.connect(remote, timeout);
+    // Over loopback the answer has come already, but programs expect to be told of it later.
+    if (timeout || !is_first || (result && result != -ECONNREFUSED)) return result;
+    error_ = -result;
+    return -EINPROGRESS;
   }
 
   int listen(int backlog) override { return kernel_listen(socket_, backlog); }
@@ -86,7 +86,9 @@ return -EINPROGRESS;
     return 0;
   }
 
-  unsigned readiness() const override { return inner_.readiness() | (error_ ? Socket::kFailed : 0U); }
+  unsigned readiness() const override {
+    return inner_.readiness() | (error_ ? Socket::kFailed : 0U);
+  }
   wait_queue_head_t& waiters() override { return inner_.waiters; }
 
   int set_option(int level, int option, std::string_view value) override {
@@ -118,7 +120,7 @@ return -EINPROGRESS;
   }
 
   int take_error() override {
-if (error_) return std::exchange(error_, 0);
+    if (error_) return std::exchange(error_, 0);
     return readiness() & Socket::kFailed ? -static_cast<int>(inner_.receive({}, nullptr, 0)) : 0;
   }
 
@@ -133,7 +135,7 @@ if (error_) return std::exchange(error_, 0);
   const sock& sk_;
   Socket& inner_;
   int error_ = 0;
-std::bitset<256> blocked_types_;  // Of ICMPv6 message.
+  std::bitset<256> blocked_types_;  // Of ICMPv6 message.
 };
 
 }  // namespace

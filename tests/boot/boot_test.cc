@@ -15,10 +15,10 @@ class Images : public Workspace {
   // The examples' Makefile also builds a program of this folder's, from `extra`.
   void make(const std::string& name, const std::string& medium = "sd",
             const Arguments& extra = {}) const {
-    const ProcessResult result = run_process(Arguments{"make", "-s", "-B", "OUT=out",
-                                                       "MEDIUM=" + medium, "out/" + name + ".imx"} +
-                                                 extra,
-                                             copy_sources());
+    const ProcessResult result = run_process(
+        Arguments{"make", "-s", "-B", "OUT=out", "MEDIUM=" + medium, "out/" + name + ".imx"} +
+            extra,
+        copy_sources());
     ASSERT_TRUE(result.ok()) << result.errors;
     fs::copy_file(*this / ("sources/out/" + name + ".imx"), *this / "image",
                   fs::copy_options::overwrite_existing);
@@ -38,7 +38,8 @@ class Images : public Workspace {
  private:
   fs::path copy_sources() const {
     for (const char* folder : {"examples/boot", "tests/boot/guest"})
-      fs::copy(source_path(folder), *this / "sources", fs::copy_options::skip_existing | fs::copy_options::recursive);
+      fs::copy(source_path(folder), *this / "sources",
+               fs::copy_options::skip_existing | fs::copy_options::recursive);
     return *this / "sources";
   }
 };

@@ -96,11 +96,12 @@ TEST_P(ArmhfPrograms, UseMemoryInArmState) { expect_as_on_linux("memory", {"-sta
 TEST_P(ArmhfPrograms, TheConsoleIsATerminalWithJobControl) {
   install_busybox();
   // Each pair is what to wait for, and what to type then.
-  const ProcessResult result = run_process({"python3", in_folder("drive.py"), "terminal",
-                                            "/job # |sh\r|built-in shell|echo $((6 * 7)); cat\r|\n42|ab\177c\r|\nac|\032|Stopped|fg\r|"
+  const ProcessResult result = run_process(
+      {"python3", in_folder("drive.py"), "terminal",
+       "/job # |sh\r|built-in shell|echo $((6 * 7)); cat\r|\n42|ab\177c\r|\nac|\032|Stopped|fg\r|"
        "\ncat|\003|# |echo $?\r|\n130|exit\r|exit\r\n/job # |exit 0\r",
-                                            program(), "run", "--rootfs", "root"},
-                                           work_.path());
+       program(), "run", "--rootfs", "root"},
+      work_.path());
   EXPECT_EQ(result.status, 0) << result.output << result.errors;
 }
 

@@ -28,7 +28,9 @@ struct Architecture {
   }
 };
 
-inline std::ostream& operator<<(std::ostream& out, const Architecture& each) { return out << each.name; }
+inline std::ostream& operator<<(std::ostream& out, const Architecture& each) {
+  return out << each.name;
+}
 
 inline const Architecture kArmhf{"armhf", "arm-linux-gnueabihf"},
     kArm64{"arm64", "aarch64-linux-gnu"};

@@ -17,6 +17,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from arm_code import time_arm_code
+
 ROOT = Path(__file__).resolve().parents[2]
 DRYDOCK = ROOT / "build/drydock"
 QEMU = ROOT / "tools/bench/peers/qemu_linux.py"
@@ -173,6 +175,7 @@ def main() -> None:
         time_scaffold(work)
         print(output("env", f"PYTHONPATH={ROOT / 'tools/dev'}", ROOT / "tools/bench/teaching.py",
                      generate(work, 1_000_000, 64)), end="")
+        time_arm_code(DRYDOCK, work, boot, output, median_seconds, row)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ std::map<std::string_view, const Program*>& registry() {
 // As on the way back from a system call, other tasks get their turn, and a process that has been
 // told to end goes no further.
 void stop_if_signalled() {
-cond_resched();
+  cond_resched();
   if (signal_pending(cpu.current)) throw Error("");
 }
 
