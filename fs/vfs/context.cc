@@ -10,13 +10,12 @@ namespace {
 
 using Fill = int (*)(super_block*, fs_context*);
 
-int give_option(fs_context& context, std::string_view option) {
+int give_option(fs_context& context, const std::string& option) {
   const size_t equals = option.find('=');
   const std::string key(option.substr(0, equals));
   fs_parameter parameter{key.c_str(), fs_value_is_flag};
   if (equals != option.npos) {
-    parameter = {key.c_str(), fs_value_is_string,
-                 kstrdup(std::string(option.substr(equals + 1)).c_str(), GFP_KERNEL),
+    parameter = {key.c_str(), fs_value_is_string, kstrdup(&option[equals + 1], GFP_KERNEL),
                  option.size() - equals - 1};
     if (!parameter.string) return -ENOMEM;
   }
@@ -27,12 +26,12 @@ int give_option(fs_context& context, std::string_view option) {
                             : std::min(error, 0);
 }
 
-int use_context(fs_context& context, std::string_view options) {
+int use_context(fs_context& context, const std::string& options) {
   int error = context.fs_type->init_fs_context(&context);
   if (error) return error;
-  while (!error && !options.empty()) {
-    const std::string_view option = options.substr(0, options.find(','));
-    options.remove_prefix(std::min(option.size() + 1, options.size()));
+  for (size_t start = 0; !error && start < options.size();) {
+    const std::string option = options.substr(start, options.find(',', start) - start);
+    start += option.size() + 1;
     if (!option.empty()) error = give_option(context, option);
   }
   const auto finish = context.root ? context.ops->reconfigure : context.ops->get_tree;

@@ -181,7 +181,7 @@ Engine* find_engine() {
   }
   if (chosen == engines.end()) return nullptr;
   engines.splice(engines.begin(), engines, chosen);
-  chosen->program = program;
+  if (std::exchange(chosen->program, program) != program) chosen->forget_code(0, TASK_SIZE);
   return &*chosen;
 }
 

@@ -13,7 +13,8 @@ namespace {
 constexpr unsigned long kLowestAddress = 0x8000;
 constexpr unsigned long kHeapStart = 0x0100'0000;
 constexpr unsigned long kMmapBase = 0x7700'0000;
-constexpr int kMostAreas = 65530;
+// Areas are in the host's memory, so there is a limit for the whole board as well.
+constexpr int kMostAreas = 65530, kMostAreasInAll = 1 << 20;
 constexpr vm_flags_t kRights = VM_READ | VM_WRITE | VM_EXEC;
 constexpr vm_flags_t kMayRights = VM_MAYREAD | VM_MAYWRITE | VM_MAYEXEC;
 static_assert(VM_READ == PROT_READ && VM_WRITE == PROT_WRITE && VM_EXEC == PROT_EXEC &&
@@ -21,7 +22,14 @@ static_assert(VM_READ == PROT_READ && VM_WRITE == PROT_WRITE && VM_EXEC == PROT_
 
 DECLARE_WAIT_QUEUE_HEAD(areas_unlocked);
 
+int all_areas;
+
+bool has_too_many_areas(const mm_struct& mm) {
+  return mm.map_count >= kMostAreas || all_areas >= kMostAreasInAll;
+}
+
 void link(vm_area_struct& area) {
+  ++all_areas;
   mm_struct& mm = *area.vm_mm;
   vm_area_struct* next = find_vma(&mm, area.vm_end);
   list_add_tail(&area.vm_node, next ? &next->vm_node : &mm.mmap);
@@ -42,6 +50,7 @@ void remove(vm_area_struct* area) {
   mm.by_end.erase(area->vm_end);
   mm.search_from = std::clamp(area->vm_end, mm.search_from, mm.mmap_base);
   --mm.map_count;
+  --all_areas;
   mm.total_vm -= vma_pages(area);
   if (area->vm_ops && area->vm_ops->close) area->vm_ops->close(area);
   if (area->vm_file) release_mapped_file(area->vm_file);
@@ -157,6 +166,7 @@ mm_struct* create_mm() {
 
 mm_struct* duplicate_mm(mm_struct& original) {
   const AreasLock lock(original);
+  if (all_areas + original.map_count > kMostAreasInAll) return nullptr;
   mm_struct* mm = create_mm();
   mm->mmap_base = space_of(*mm).search_from = original.mmap_base;
   mm->start_brk = original.start_brk;
@@ -199,7 +209,7 @@ unsigned long vm_mmap(file* file, unsigned long address, unsigned long size, uns
   mm_struct* mm = cpu.current->mm;
   if (!mm || !size || !PAGE_ALIGNED(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
     return -EINVAL;
-  if (size > TASK_SIZE || mm->map_count >= kMostAreas) return -ENOMEM;
+  if (size > TASK_SIZE || has_too_many_areas(*mm)) return -ENOMEM;
   const AreasLock lock(*mm);
   size = PAGE_ALIGN(size);
   vm_flags_t rights =
@@ -235,6 +245,9 @@ int vm_munmap(unsigned long address, size_t size) {
     return -EINVAL;
   const AreasLock lock(*mm);
   const unsigned long end = address + PAGE_ALIGN(size);
+  const vm_area_struct* around = vma_lookup(mm, address);
+  if (around && around->vm_start < address && around->vm_end > end && has_too_many_areas(*mm))
+    return -ENOMEM;
   split_at(*mm, address);
   split_at(*mm, end);
   for (vm_area_struct* area; (area = find_vma(mm, address)) && area->vm_start < end;) {
@@ -253,7 +266,7 @@ int sys_mprotect(unsigned long address, size_t size, unsigned long prot) {
     const vm_area_struct* whole = vma_lookup(&mm, address);
     if (!whole) return -ENOMEM;
     if (prot & ~(whole->vm_flags >> 4)) return -EACCES;
-    if (mm.map_count >= kMostAreas) return -ENOMEM;
+    if (has_too_many_areas(mm)) return -ENOMEM;
     const unsigned long stop = std::min(end, whole->vm_end);
     split_at(mm, address);
     split_at(mm, stop);

@@ -89,7 +89,8 @@ long receive_into(const file& opened, Cursor into, SocketName& from, unsigned& f
   for (long done = 0; into.left || !is_stream;) {
     SocketMessage message;
     if (state.peeked) {
-      message = *std::exchange(state.peeked, {});
+      message = std::move(*state.peeked);
+      state.peeked.reset();
     } else if (const int error = state.socket->receive(
                    message, into.left, timeout_of(opened, state.receive_timeout, asked))) {
       return done ? done : error;

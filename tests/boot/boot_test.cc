@@ -202,6 +202,7 @@ TEST(Boot, ABadHeaderIsNamed) {
   EXPECT_TRUE(contains(images.boot().errors, "IVT at offset 0x400: tag"));
 
   std::mt19937 random(1);
+  int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::vector<uint8_t> bytes(0x400);
     bytes.insert(bytes.end(), good.begin(), good.begin() + 100 + round % 300);
@@ -209,10 +210,11 @@ TEST(Boot, ABadHeaderIsNamed) {
     try {
       const soc::BootImage image = soc::parse_boot_image(bytes, 0x400);
       ASSERT_TRUE(image.load.contains(image.entry));
-    } catch (
-        const InputError&) {  // NOLINT(bugprone-empty-catch): refusing is the other right answer.
+    } catch (const InputError&) {
+      ++refused;
     }
   }
+  EXPECT_TRUE(refused > 100 && refused < 2900) << refused;
 }
 
 TEST(Boot, IsTracedAndDebugged) {
@@ -221,12 +223,13 @@ TEST(Boot, IsTracedAndDebugged) {
   images.boot({"--trace-instructions", "code"});
   EXPECT_TRUE(
       contains(read_file(images / "code"), "87800004: ee0c0f10   mcr p15, #0, r0, c12, c0, #0\n"));
-  const ProcessResult result = run_process(
-      {"python3", source_path("tests/programs/drive.py"), "gdb", "sources/out/blink.elf",
-       "stepi;print/x $pc;break handle_irq;continue;continue;print toggles;print/x $cpsr & "
-       "31;delete;continue",
-       program(), "boot", "--gdb-port", "0", "image"},
-      images.path());
+  const std::string steps =
+      "stepi;print/x $pc;break handle_irq;continue;continue;print toggles;print/x $cpsr & "
+      "31;delete;continue";
+  const ProcessResult result =
+      run_process({"python3", source_path("tests/programs/drive.py"), "gdb",
+                   "sources/out/blink.elf", steps, program(), "boot", "--gdb-port", "0", "image"},
+                  images.path());
   for (const char* line : {"$1 = 0x87800004", "$2 = 1", "$3 = 0x12", "exited normally"})
     EXPECT_TRUE(contains(result.output, line)) << result.errors;
 }

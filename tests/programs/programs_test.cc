@@ -96,12 +96,12 @@ TEST_P(ArmhfPrograms, UseMemoryInArmState) { expect_as_on_linux("memory", {"-sta
 TEST_P(ArmhfPrograms, TheConsoleIsATerminalWithJobControl) {
   install_busybox();
   // Each pair is what to wait for, and what to type then.
-  const ProcessResult result = run_process(
-      {"python3", in_folder("drive.py"), "terminal",
-       "/job # |sh\r|built-in shell|echo $((6 * 7)); cat\r|\n42|ab\177c\r|\nac|\032|Stopped|fg\r|"
-       "\ncat|\003|# |echo $?\r|\n130|exit\r|exit\r\n/job # |exit 0\r",
-       program(), "run", "--rootfs", "root"},
-      work_.path());
+  const std::string dialogue =
+      "/job # |sh\r|built-in shell|echo $((6 * 7)); cat\r|\n42|ab\177c\r|\nac|\032|Stopped|fg\r|"
+      "\ncat|\003|# |echo $?\r|\n130|exit\r|exit\r\n/job # |exit 0\r";
+  const ProcessResult result = run_process({"python3", in_folder("drive.py"), "terminal", dialogue,
+                                            program(), "run", "--rootfs", "root"},
+                                           work_.path());
   EXPECT_EQ(result.status, 0) << result.output << result.errors;
 }
 
@@ -204,7 +204,7 @@ TEST_P(ArmhfPrograms, WithDamagedHeadersAreRefusedOrFit) {
   kArmhf.compile_main(work_, "return 0;", {});
   const std::string whole = read_file(work_ / "program");
   std::mt19937 random(1);
-  int accepted = 0;
+  int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::vector<uint8_t> bytes(whole.begin(), whole.end());
     for (int i = 0; i < 3; ++i) bytes[random() % 400] = random();
@@ -213,12 +213,11 @@ TEST_P(ArmhfPrograms, WithDamagedHeadersAreRefusedOrFit) {
       for (const ElfProgram::Segment& each : parse_elf(bytes, bytes.size(), kLimit).segments)
         ASSERT_TRUE(each.address + each.memory_size <= kLimit &&
                     (!each.file_size || each.offset + each.file_size <= bytes.size()));
-      ++accepted;
-    } catch (
-        const InputError&) {  // NOLINT(bugprone-empty-catch): refusing is the other right answer.
+    } catch (const InputError&) {
+      ++refused;
     }
   }
-  EXPECT_TRUE(accepted > 100 && accepted < 2900) << accepted;
+  EXPECT_TRUE(refused > 100 && refused < 2900) << refused;
 }
 
 }  // namespace
