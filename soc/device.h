@@ -51,6 +51,8 @@ class Device {
     return write_part(offset, size, value);
   }
 
+  bool is_clocked() const { return !bus_clock_ || bus_clock_->running(); }
+
   // The register that starts at `offset`, or null.
   Register* register_at(uint32_t offset) const {
     const size_t slot = offset >> slot_shift_;
@@ -102,7 +104,7 @@ class Device {
   friend class Register;
   static constexpr uint32_t lanes(uint32_t size) { return ~0U >> (32 - 8 * size); }
   BusFault check(uint32_t offset, uint32_t size) const {
-    if (bus_clock_ && !bus_clock_->running()) return BusFault::kClockGated;
+    if (!is_clocked()) return BusFault::kClockGated;
     if (offset & (size - 1)) return BusFault::kMisaligned;
     return size < narrowest_ ? BusFault::kBadWidth : BusFault::kNone;
   }

@@ -81,13 +81,7 @@ void check_range(const void* start, size_t size, bool writes) {
   }
 }
 
-void __check_access(const void* start, size_t size, bool writes) {
-  // Nearly every call is for a field of a descriptor.
-  if (size <= shadow::kGranule && *shadow::of(start) == shadow::kCoherent) [[likely]]
-    return note_coherent_access(start, size, writes,
-                                static_cast<const char*>(__builtin_return_address(0)));
-  check_range(start, size, writes);
-}
+
 
 void __add_globals(const __sanitized_global* table, size_t count) {
   if (!checks_on) return;

@@ -9,7 +9,9 @@
 #include <array>
 #include <bit>
 
+#include "drydock/sanitizer.h"
 #include "kernel/check/checkers.h"
+#include "kernel/check/shadow.h"
 #include "kernel/dma/events.h"
 #include "kernel/mm/events.h"
 #include "kernel/mm/memory.h"
@@ -27,13 +29,15 @@ constexpr size_t kMostOpen = 32;
 struct Open {
   const uint8_t* bytes;
   const DescriptorRing* ring;
+  size_t size;  // 0 while the entry is not in use.
   const char* owner_access;
   const char* field_access;
   uint32_t closed_before;
   bool was_owned;
-  bool field_stored;
-  uint8_t words_loaded;  // A bit for each entry of `loaded` that is in use.
+  uint16_t touched;  // kFieldStored, and a bit for each entry of `loaded` that is in use.
   std::array<uint32_t, DescriptorRing::kLargestStride / kWord> loaded;
+
+  static constexpr uint16_t kFieldStored = 1 << DescriptorRing::kLargestStride / kWord;
 
   bool is_owned() const { return bytes[ring->owner_byte] & ring->owner_mask; }
   bool handed_over() const { return !was_owned && is_owned(); }
@@ -41,10 +45,9 @@ struct Open {
   bool is_stale() const { return closed_before != ring->closed; }
   uint32_t word(size_t index) const { return soc::load<uint32_t>(bytes + index * kWord); }
 
-  bool may_be_filled() const { return field_stored || words_loaded; }
   bool filled() const {
-    if (field_stored || is_stale()) return field_stored;
-    for (unsigned rest = words_loaded; rest; rest &= rest - 1) {
+    if (touched & kFieldStored || is_stale()) return touched & kFieldStored;
+    for (unsigned rest = touched; rest; rest &= rest - 1) {
       if (word(std::countr_zero(rest)) != loaded[std::countr_zero(rest)]) return true;
     }
     return false;
@@ -53,22 +56,20 @@ struct Open {
   void start_afresh() {
     closed_before = ring->closed;
     was_owned = is_owned();
-    field_stored = false;
-    words_loaded = 0;
+    touched = 0;
   }
 
-  [[gnu::always_inline]] void note(uint32_t offset, size_t size, bool writes, const char* code) {
-    if (is_stale() && !field_stored) start_afresh();
-    if (ring->owner_byte - offset < size) {
+  [[gnu::always_inline]] void note(size_t offset, size_t width, bool writes, const char* code) {
+    if (ring->owner_byte - offset < width) {
       // A later look at the bit is not what set it.
       if (!handed_over()) owner_access = code;
     } else if (writes) {
       field_access = code;
-      field_stored = true;
+      touched |= kFieldStored;
     } else if (const size_t index = offset / kWord;
-               index != ring->owner_byte / kWord && !field_stored && !(words_loaded >> index & 1)) {
+               !(touched & (kFieldStored | 1 << index)) && index != ring->owner_byte / kWord) {
       field_access = code;
-      words_loaded |= 1 << index;
+      touched |= 1 << index;
       loaded[index] = word(index);
     }
   }
@@ -83,8 +84,8 @@ struct Extent {
 std::vector<soc::AddressRange> allocations;
 std::vector<Extent>
     extents;  // One for each of Dram::rings, or none if they must be measured again.
-std::array<Open, kMostOpen> open;
-Open* latest;  // The last that is in use.
+Open latest;
+std::vector<Open> earlier;  // Those that were filled in, and have been left with no barrier.
 const char* last_store;
 const DescriptorRing* unordered_ring;  // That of the last store, if no barrier has followed.
 
@@ -123,68 +124,60 @@ const DescriptorRing* ring_at(soc::PhysAddr address) {
             "gives a descriptor to the device with no barrier after its other fields");
 }
 
-[[gnu::noinline]] void judge_open_descriptors(const Open* last) {
-  for (const Open* each = open.data(); each <= last; ++each) {
-    if (each->handed_over() && each->filled()) report_missing_barrier(*each);
+[[gnu::noinline]] void judge_open_descriptors() {
+  if (latest.touched) earlier.push_back(latest);
+  for (const Open& each : earlier) {
+    if (each.ring->running && each.handed_over() && each.filled()) report_missing_barrier(each);
   }
+  earlier.clear();
 }
 
 void close_all() {
-  const Open* last = std::exchange(latest, nullptr);
-  if (last && (last != open.data() || (last->may_be_filled() && last->handed_over())))
-    judge_open_descriptors(last);
+  if (!earlier.empty() || (latest.touched && latest.handed_over())) [[unlikely]]
+    judge_open_descriptors();
+  latest.size = latest.touched = 0;
 }
 
-// Where a descriptor goes when those that are open must stay so.
-[[gnu::noinline]] Open* entry_beside_others(const uint8_t* bytes) {
-  for (Open* each = open.data(); each < latest; ++each) {
-    if (each->bytes == bytes) return each;
-  }
-  if (latest == &open.back()) close_all();
-  // One that was only looked at, or only handed over, need not be kept.
-  latest = latest ? latest + latest->filled() : open.data();
-  latest->bytes = nullptr;
-  return latest;
+// Makes way for the descriptor at `bytes`. True if that was open already, and is now the latest.
+[[gnu::noinline]] bool set_latest_aside(const uint8_t* bytes) {
+  if (earlier.size() == kMostOpen) close_all();
+  if (latest.touched && latest.filled()) earlier.push_back(latest);
+  const auto found = std::ranges::find(earlier, bytes, &Open::bytes);
+  if (found == earlier.end()) return false;
+  latest = *found;
+  earlier.erase(found);
+  return true;
 }
 
-[[gnu::always_inline]] inline void note_in_ring(const DescriptorRing& ring, const uint8_t* start,
-                                                size_t size, bool writes, const char* code) {
-  if (writes) unordered_ring = &ring;
-  uint32_t offset = reinterpret_cast<uintptr_t>(start) - raw(ring.start);
-  if (ring.stride & (ring.stride - 1)) [[unlikely]] {
-    offset %= ring.stride;
-  } else {
-    offset &= ring.stride - 1;
-  }
-  Open* entry = open.data();
-  if (latest && (latest != entry || entry->may_be_filled())) {
-    entry = entry_beside_others(start - offset);
-    if (entry->bytes) return entry->note(offset, size, writes, code);
-  } else {
-    latest = entry;
-  }
-  entry->bytes = start - offset;
-  entry->ring = &ring;
-  entry->owner_access = nullptr;
-  entry->start_afresh();
-  entry->note(offset, size, writes, code);
-}
-
-// Only here and at a doorbell can a ring turn out to have moved.
-[[gnu::noinline]] void note_outside_running_rings(const uint8_t* start, size_t size, bool writes,
+[[gnu::always_inline]] inline void note_in_latest(size_t offset, size_t size, bool writes,
                                                   const char* code) {
-  follow_moved_rings();
-  const DescriptorRing* ring = ring_at(soc::PhysAddr(reinterpret_cast<uintptr_t>(start)));
-  if (ring && writes) unordered_ring = ring;
-  if (ring && ring->running) note_in_ring(*ring, start, size, writes, code);
+  if (writes) {
+    last_store = code;
+    unordered_ring = latest.ring;
+  }
+  latest.note(offset, size, writes, code);
 }
 
+[[gnu::always_inline]] inline void open(const DescriptorRing& ring, const uint8_t* bytes) {
+  latest.bytes = bytes;
+  latest.ring = &ring;
+  latest.size = ring.stride;
+  latest.owner_access = nullptr;
+  latest.start_afresh();
+}
+
+uint32_t bus_address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+// The usual move: to a descriptor of a running ring, from one that need not be remembered.
 [[gnu::noinline]] void note_other_descriptor(const uint8_t* start, size_t size, bool writes,
                                              const char* code) {
-  const DescriptorRing* ring = ring_at(soc::PhysAddr(reinterpret_cast<uintptr_t>(start)));
-  if (!ring || !ring->running) [[unlikely]]
-    return note_outside_running_rings(start, size, writes, code);
-  note_in_ring(*ring, start, size, writes, code);
+  const DescriptorRing* ring = ring_at(soc::PhysAddr(bus_address(start)));
+  if (!ring || !ring->running || ring->stride & (ring->stride - 1) || !earlier.empty() ||
+      (latest.touched && latest.filled())) [[unlikely]]
+    return note_coherent_access(start, size, writes, code);
+  const size_t offset = (bus_address(start) - raw(ring->start)) & (ring->stride - 1);
+  open(*ring, start - offset);
+  note_in_latest(offset, size, writes, code);
 }
 
 void on_doorbell(const DescriptorRing& ring) {
@@ -195,8 +188,7 @@ void on_doorbell(const DescriptorRing& ring) {
          "rings a doorbell with no barrier after the stores to its ring");
 }
 
-void on_mapped(event::DmaMapped& e) {
-  if (e.shape != event::DmaRange::kCoherent) return;
+void on_allocated(event::CoherentAllocated& e) {
   const soc::AddressRange added{soc::PhysAddr(e.handle), e.size};
   std::erase_if(allocations, [&](const soc::AddressRange& each) { return each.overlaps(added); });
   allocations.push_back(added);
@@ -207,21 +199,42 @@ void on_mapped(event::DmaMapped& e) {
 
 void watch_descriptors() {
   dram->on_doorbell = on_doorbell;
-  observe(on_mapped);
+  observe(on_allocated);
+  observe<event::CoherentFreed>([](auto&) { close_all(); });
   observe<event::StoresOrdered>([](auto&) {
     close_all();
     unordered_ring = nullptr;
   });
 }
 
-void note_coherent_access(const void* start, size_t size, bool writes, const char* code) {
-  const auto* at = static_cast<const uint8_t*>(start);
+[[gnu::noinline]] void note_coherent_access(const void* start, size_t size, bool writes,
+                                            const char* code) {
+  // Only here and at a doorbell can a ring turn out to have moved.
+  follow_moved_rings();
+  const DescriptorRing* ring = ring_at(soc::PhysAddr(bus_address(start)));
   if (writes) last_store = code;
-  if (!latest || static_cast<size_t>(at - latest->bytes) >= latest->ring->stride ||
-      !latest->ring->running)
-    return note_other_descriptor(at, size, writes, code);
-  if (writes) unordered_ring = latest->ring;
-  latest->note(at - latest->bytes, size, writes, code);
+  if (writes && ring) unordered_ring = ring;
+  if (!ring || !ring->running) return;
+  const size_t offset = (bus_address(start) - raw(ring->start)) % ring->stride;
+  const uint8_t* bytes = static_cast<const uint8_t*>(start) - offset;
+  if ((!latest.size || latest.bytes != bytes) && !set_latest_aside(bytes)) open(*ring, bytes);
+  if (latest.is_stale() && !(latest.touched & Open::kFieldStored)) latest.start_afresh();
+  latest.note(offset, size, writes, code);
+}
+
+// It is here because nearly every call is for a field of the descriptor that the last one was for.
+void __check_access(const void* start, size_t size, bool writes) {
+  const auto* at = static_cast<const uint8_t*>(start);
+  const auto* code = static_cast<const char*>(__builtin_return_address(0));
+  if (size > shadow::kGranule) [[unlikely]]
+    return check_range(start, size, writes);
+  if (const size_t offset = at - latest.bytes; offset < latest.size) {
+    if (latest.is_stale()) [[unlikely]]
+      return note_coherent_access(start, size, writes, code);
+    return note_in_latest(offset, size, writes, code);
+  }
+  if (*shadow::of(start) != shadow::kCoherent) return check_range(start, size, writes);
+  note_other_descriptor(at, size, writes, code);
 }
 
 Site last_descriptor_store() { return {last_store}; }

@@ -112,7 +112,7 @@ void on_allocated(event::Allocated& e) {
   block.room = e.room;
   block.origin = present_origin();
   block.holder = Holder::kAllocator;
-  block.taken = calling_site();
+  block.taken = e.is_kernels_own ? Site() : calling_site();
   shadow::mark_object(e.object, e.size, e.room, shadow::kRedZone);
 }
 

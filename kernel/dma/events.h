@@ -19,6 +19,11 @@ struct DmaRange {
 struct DmaMapped : DmaRange {
   bool synced;
 };
+struct CoherentAllocated {
+  dma_addr_t handle;
+  uint32_t size;
+};
+struct CoherentFreed {};
 struct DmaChecked {
   dma_addr_t handle;
 };

@@ -115,6 +115,7 @@ void* dma_alloc_coherent(device* dev, size_t size, dma_addr_t* handle, gfp_t gfp
   *handle = page_to_phys(first);
   dram->set_cache_bypass(range_of(*handle, PAGE_ALIGN(size)), true);
   notify(event::DmaMapped{coherent_range(dev, *handle, size)});
+  notify(event::CoherentAllocated{*handle, static_cast<uint32_t>(size)});
   return std::memset(Dram::uncached(PhysAddr(*handle)), 0, PAGE_ALIGN(size));
 }
 
@@ -124,6 +125,7 @@ void dma_free_coherent(device* dev, size_t size, void* memory, dma_addr_t handle
     return report(Kind::kDmaApi, "frees coherent memory with a DMA address that is not its own");
   }
   if (notify(event::DmaUnmapping{coherent_range(dev, handle, size)}).refused) return;
+  notify(event::CoherentFreed{});
   dram->set_cache_bypass(range_of(handle, PAGE_ALIGN(size)), false);
   __free_pages(pfn_to_page(PFN_DOWN(handle)), get_order(size));
 }

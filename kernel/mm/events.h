@@ -10,6 +10,7 @@ struct Allocated {
   const void* object;
   size_t size;
   size_t room;
+  bool is_kernels_own = false;  // Then there is no need to look for a driver on the stack.
 };
 struct Resized {
   const void* object;

@@ -27,6 +27,14 @@ struct Mapping {
 
 std::vector<Mapping> mappings;
 
+// The 32-bit registers that were last reached, which spares most accesses their decoding.
+struct Recent {
+  const volatile void* address = this;  // Until it is used, one that no driver has.
+  soc::Device* device = nullptr;
+  soc::Register* target = nullptr;
+};
+std::array<Recent, 64> recent;
+
 size_t slot_of(const volatile void* address) {
   return (reinterpret_cast<uintptr_t>(address) - kFirstMapping) >> 32;
 }
@@ -35,7 +43,7 @@ soc::PhysAddr bus_address(const volatile void* address) {
   return soc::PhysAddr(reinterpret_cast<uintptr_t>(address));
 }
 
-[[gnu::always_inline]] inline const soc::Board::Window& find_window(const volatile void* address,
+const soc::Board::Window& find_window(const volatile void* address,
                                                                     uint32_t size) {
   const size_t slot = slot_of(address);
   const soc::PhysAddr target = bus_address(address);
@@ -66,39 +74,57 @@ soc::PhysAddr bus_address(const volatile void* address) {
       fault == soc::BusFault::kMisaligned ? "is not aligned" : "has a width that it does not take");
 }
 
-template <class Access>
-[[gnu::flatten]] void access_register(const volatile void* address, uint32_t size, Access access) {
-  spend(cost::kRegisterAccess);
+Recent& recent_entry(const volatile void* address) {
+  return recent[reinterpret_cast<uintptr_t>(address) / 4 % recent.size()];
+}
+
+[[gnu::noinline]] uint32_t decode_and_access(const volatile void* address, uint32_t size,
+                                             bool writes, uint32_t value) {
   const soc::Board::Window& window = find_window(address, size);
   soc::Device& device = *window.device;
   const uint32_t offset = window.offset + (raw(bus_address(address)) - raw(window.range.start));
-  if (const soc::BusFault fault = access(device, offset); fault != soc::BusFault::kNone)
-      [[unlikely]] {
+  const soc::BusFault fault =
+      writes ? device.write(offset, size, value) : device.read(offset, size, value);
+  soc::Register* target = device.register_at(offset);
+  if (fault != soc::BusFault::kNone) {
     report_fault(fault, device, offset, size);
+  } else if (size == sizeof(uint32_t) && target && target->size() == size) {
+    recent_entry(address) = {address, &device, target};
+  }
+  return value;
+}
+
+template <class T, bool kWrites>
+[[gnu::always_inline]] inline T access_register(const volatile void* address, uint32_t value) {
+  spend(cost::kRegisterAccess);
+  const Recent& known = recent_entry(address);
+  if (sizeof(T) != sizeof value || known.address != address || !known.device->is_clocked() ||
+      soc::Device::on_access) [[unlikely]] {
+    value = decode_and_access(address, sizeof(T), kWrites, value);
+  } else {
+    soc::Register& target = *known.target;
+    known.device->guarded(target.name(), [&] {
+      kWrites ? target.write(value, ~0U) : void(value = target.read(~0U));
+    });
   }
   poll_interrupts();
   notify(event::Interruptible{});
   preemption_point();
-}
-
-template <class T>
-T read(const volatile void* address) {
-  uint32_t value = 0;
-  access_register(address, sizeof(T), [&](soc::Device& device, uint32_t offset) {
-    return device.read(offset, sizeof(T), value);
-  });
   return value;
 }
 
 template <class T>
-void write(T value, volatile void* address) {
-  access_register(address, sizeof(T), [=](soc::Device& device, uint32_t offset) {
-    return device.write(offset, sizeof(T), value);
-  });
+[[gnu::flatten]] T read(const volatile void* address) {
+  return access_register<T, false>(address, 0);
 }
 
 template <class T>
-void write_ordered(T value, volatile void* address) {
+[[gnu::flatten]] void write(T value, volatile void* address) {
+  access_register<T, true>(address, value);
+}
+
+template <class T>
+[[gnu::flatten]] void write_ordered(T value, volatile void* address) {
   notify(event::StoresOrdered{});
   write(value, address);
 }
@@ -142,6 +168,7 @@ void iounmap(volatile void* base) {
   }
   notify(event::Released{pointer_to(slot, 0)});
   mappings[slot] = {};
+  for (Recent& each : recent) each.address = &each;
 }
 
 void* devm_ioremap(device* dev, resource_size_t address, resource_size_t size) {

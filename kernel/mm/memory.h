@@ -27,6 +27,9 @@ bool is_iomem_pointer(const void* pointer);
 // Unlike nr_free_pages(), this leaves the quarantines alone unless it needs their pages.
 bool has_free_pages(unsigned long count);
 
+// Marks what a protocol allocates for itself, far down the stack from any driver.
+inline constexpr gfp_t kGfpKernelsOwn = 1U << 31;
+
 // What an allocator does first. False if the allocation is to fail.
 inline bool begin_allocation(gfp_t gfp) {
   gfpflags_allow_blocking(gfp) ? might_sleep() : spend();

@@ -33,7 +33,7 @@ struct kmem_cache {
   kmem_cache& operator=(const kmem_cache&) = delete;
   ~kmem_cache() = default;
 
-  void* take(size_t size) {
+  void* take(size_t size, gfp_t gfp) {
     if (list_empty(&partial) && !grow()) [[unlikely]]
       return nullptr;
     page* slab = list_first_entry(&partial, page, lru);
@@ -42,7 +42,7 @@ struct kmem_cache {
     if (slab->inuse++ == 0) --empty_slabs;
     if (!slab->freelist) list_del(&slab->lru);
     ++objects_in_use;
-    notify(event::Allocated{object, size, stride});
+    notify(event::Allocated{object, size, stride, (gfp & kGfpKernelsOwn) != 0});
     return object;
   }
 
@@ -161,7 +161,7 @@ page* block_of(const void* object) {
   if (!allowed) return nullptr;
   void* object = nullptr;
   if (size <= kLargestCached) [[likely]] {
-    object = cache_for(size).take(size);
+    object = cache_for(size).take(size, gfp);
   } else if (const page* block = take_pages(get_order(size), true)) {
     object = page_address(block);
     notify(event::Allocated{object, size, PAGE_SIZE << block->order});
@@ -240,7 +240,7 @@ std::vector<CacheUse> slab_caches() {
 }
 
 [[gnu::flatten]] void* kmem_cache_alloc(kmem_cache* cache, gfp_t gfp) {
-  void* object = begin_allocation(gfp) ? cache->take(cache->object_size) : nullptr;
+  void* object = begin_allocation(gfp) ? cache->take(cache->object_size, gfp) : nullptr;
   if (object && gfp & __GFP_ZERO) std::memset(object, 0, cache->object_size);
   return object;
 }

@@ -36,13 +36,17 @@ size_t NeighbourTable::Hash::operator()(const Key& key) const {
 NeighbourTable::Entry* NeighbourTable::find(const Key& key) {
   if (!entries_.empty() && entries_.front().key == key) [[likely]]
     return &entries_.front();
+  return bring_to_front(key);
+}
+
+[[gnu::noinline]] NeighbourTable::Entry* NeighbourTable::bring_to_front(const Key& key) {
   const auto found = index_.find(key);
   if (found == index_.end()) return nullptr;
   entries_.splice(entries_.begin(), entries_, found->second);
   return &entries_.front();
 }
 
-NeighbourTable::Entry& NeighbourTable::create(const Key& key) {
+[[gnu::noinline]] NeighbourTable::Entry& NeighbourTable::create(const Key& key) {
   if (entries_.size() == kMostEntries) remove(entries_.back(), SKB_DROP_REASON_NEIGH_DEAD);
   Entry& entry = entries_.emplace_front(Entry{{}, this, key, State::kIncomplete});
   timer_setup(&entry, expire, 0);
@@ -58,7 +62,7 @@ void NeighbourTable::remove(Entry& entry, skb_drop_reason reason) {
   entries_.erase(index_.extract(entry.key).mapped());
 }
 
-void NeighbourTable::probe(Entry& entry) {
+[[gnu::noinline]] void NeighbourTable::probe(Entry& entry) {
   if (entry.probes++ == kMostProbes) return remove(entry, SKB_DROP_REASON_NEIGH_FAILED);
   mod_timer(&entry, jiffies + kRetransmitTime);
   solicit_(*entry.key.dev, entry.key.address,
@@ -75,7 +79,7 @@ void NeighbourTable::expire(timer_list* timer) {
   entry.table->probe(entry);
 }
 
-void NeighbourTable::output(sk_buff* skb, const Address& next_hop) {
+[[gnu::flatten]] void NeighbourTable::output(sk_buff* skb, const Address& next_hop) {
   const Key key{skb->dev, next_hop};
   Entry* known = find(key);
   Entry& entry = known ? *known : create(key);

@@ -61,6 +61,7 @@ class NeighbourTable {
   using Entries = std::list<Entry>;
 
   Entry* find(const Key& key);
+  Entry* bring_to_front(const Key& key);
   Entry& create(const Key& key);
   void remove(Entry& entry, skb_drop_reason reason);
   void probe(Entry& entry);

@@ -1,5 +1,6 @@
 #include "net/inet/inet.h"
 
+#include "kernel/mm/memory.h"
 #include "net/inet/snmp.h"
 #include "net/ipv4/ipv4.h"
 #include "net/ipv6/ipv6.h"
@@ -25,7 +26,7 @@ sk_buff* allocate_ip_packet(const IpPath& path, size_t size) {
   // As on Linux, the IP header lands on a 16-byte boundary.
   const size_t headroom = ALIGN(path.dev->hard_header_len + path.dev->needed_headroom + 1, 16) +
                           ip_header_size(path.destination);
-  sk_buff* skb = alloc_skb(headroom + size + path.dev->needed_tailroom, GFP_ATOMIC);
+  sk_buff* skb = alloc_skb(headroom + size + path.dev->needed_tailroom, GFP_ATOMIC | kGfpKernelsOwn);
   if (skb) skb_reserve(skb, static_cast<int>(headroom));
   return skb;
 }

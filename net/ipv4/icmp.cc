@@ -40,7 +40,7 @@ void answer(sk_buff* skb, void (*turn_into_reply)(sk_buff&)) {
   if (!path) return kfree_skb_reason(skb, SKB_DROP_REASON_IP_OUTNOROUTES);
   path->source = own;
   const u8 tos = ip_hdr(skb)->tos;
-  if (skb_linearize(skb) ||
+  if ((skb_is_nonlinear(skb) && skb_linearize(skb)) ||
       skb_cow_head(skb, sizeof(iphdr) + path->dev->hard_header_len + path->dev->needed_headroom)) {
     return kfree_skb_reason(skb, SKB_DROP_REASON_NOMEM);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "kernel/mm/memory.h"
 #include "kernel/time/time.h"
 #include "linux/random.h"
 #include "net/inet/snmp.h"
@@ -38,7 +39,7 @@ size_t mss_for(const IpAddress& peer, size_t mtu) {
 // A device that gathers gets the payload in pages, as it does from Linux.
 bool attach_in_pages(sk_buff& skb, soc::Bytes payload) {
   for (int index = 0; !payload.empty(); ++index) {
-    page* piece = alloc_page(GFP_ATOMIC);
+    page* piece = alloc_page(GFP_ATOMIC | kGfpKernelsOwn);
     if (!piece) return false;
     const int size = std::min<size_t>(payload.size(), PAGE_SIZE);
     std::memcpy(page_address(piece), payload.data(), size);

@@ -98,7 +98,7 @@ bool is_as_on_the_wire(const CapturedFrame& frame) {
 }  // namespace
 
 void Adapter::adapt(const CapturedFrame& frame, Adapted& adapted) {
-  adapted.bytes = frame.bytes;
+  adapted.bytes = {frame.bytes.data(), frame.bytes.size()};
   adapted.pieces = 1;
   adapted.made_up_addresses = false;
   adapted.fate = {};
