@@ -27,7 +27,11 @@ void Lane::send(Bytes frame, unsigned megabits, EthernetPort& from, EthernetPort
   arrival_.arm_at(arrival);
 }
 
-void Lane::arrive() {
+// Each direction has a copy, in which the host can predict where the calls go.
+void Lane::arrive() { is_inbound_ ? deliver<true>() : deliver<false>(); }
+
+template <bool kIsInbound>
+[[gnu::noipa]] void Lane::deliver() {
   const Refusal refusal = to_ ? to_->receive(frame_) : "wire: no link";
   if (!observer) [[likely]]
     return from_->sent(refusal);

@@ -43,7 +43,7 @@ class LaneObserver {
 // One direction of a link. It carries one frame at a time, for as long as a real one would.
 class Lane {
  public:
-  explicit Lane(Clock& clock) : clock_(clock), arrival_(clock, [this] { arrive(); }) {}
+  explicit Lane(Clock& clock, bool is_inbound = false) : clock_(clock), arrival_(clock, [this] { arrive(); }), is_inbound_(is_inbound) {}
 
   // `frame` must stay valid until from.sent(). A null `to` loses it.
   void send(Bytes frame, unsigned megabits, EthernetPort& from, EthernetPort* to);
@@ -57,9 +57,12 @@ class Lane {
 
  private:
   void arrive();
+  template <bool kIsInbound>
+  void deliver();
 
   Clock& clock_;
   Timer arrival_;
+  bool is_inbound_;
   Time free_at_{};
   Bytes frame_;
   EthernetPort* from_ = nullptr;
@@ -72,7 +75,7 @@ class Wire {
  public:
   enum End : uint8_t { kBoard, kFar };
 
-  explicit Wire(Clock& clock) : lanes_{Lane(clock), Lane(clock)} {}
+  explicit Wire(Clock& clock) : lanes_{Lane(clock), Lane(clock, true)} {}
 
   // Null unplugs that end.
   void plug(End end, EthernetPort* port);

@@ -11,6 +11,7 @@ void start_checkers() {
   watch_descriptors();
   watch_callbacks();
   watch_heap();
+  watch_references();
   watch_resources();
   watch_locks();
 }

@@ -16,6 +16,7 @@ void stop_catching_crashes();
 void watch_accesses();
 void watch_heap();
 void watch_resources();
+void watch_references();
 void watch_callbacks();
 void watch_locks();
 void watch_mappings();

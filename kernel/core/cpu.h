@@ -1,4 +1,4 @@
-// The one CPU: its time, its interrupt mask and what it is running.
+// The running CPU: its time, its interrupt mask and what it is running.
 //
 // Nothing happens behind the kernel's back. Interrupts are taken only inside spend(), which API
 // functions call first of all, and when they are unmasked. A task is preempted only at a
@@ -23,6 +23,11 @@ struct Cpu {
   bool irq_asserted = false;
   bool irqs_on = true;
   bool need_resched = false;
+  // See second_cpu.h.
+  bool is_second = false;
+  bool second_is_busy = false;
+
+  bool leaves_interrupts_to_second() const { return second_is_busy && !is_second; }
 };
 
 inline Cpu cpu;

@@ -29,7 +29,14 @@ void observe(void (*observer)(Event&)) {
 // Gives the event back, since some have a field for the observers' answer.
 template <class Event>
 [[gnu::always_inline]] inline Event notify(Event event) {
-  for (auto* observer = observers<Event>.data(); *observer; ++observer) (*observer)(event);
+  // Some hosts guess only that an indirect call goes where it last did, so each gets its own.
+  const auto& all = observers<Event>;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 4; ++i) {
+    if (!all[i]) return event;
+    all[i](event);
+  }
+  for (size_t i = 4; all[i]; ++i) all[i](event);
   return event;
 }
 
@@ -72,6 +79,12 @@ struct Acquired {
 struct Released {
   const void* key;
   const device* dev = nullptr;
+};
+
+struct Referenced {
+  const void* object;
+  int change;
+  const char* what;  // A literal, such as "a device".
 };
 
 // A call that can fail on real hardware is about to be made.

@@ -168,6 +168,7 @@ struct ManagedIrq {
 }  // namespace
 
 void take_interrupts() {
+  if (cpu.leaves_interrupts_to_second()) return;
   in_hard_interrupt([] {
     while (cpu.irq_asserted) {
       const std::optional<unsigned> irq = gic_acknowledge();

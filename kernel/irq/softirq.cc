@@ -43,7 +43,12 @@ void raise_softirq(unsigned nr) {
   if (!in_interrupt_context()) wake_up_process(ksoftirqd);
 }
 
+void defer_softirqs() {
+  if (cpu.softirqs_pending) wake_up_process(ksoftirqd);
+}
+
 void run_softirqs() {
+  if (cpu.leaves_interrupts_to_second()) return defer_softirqs();
   cpu.preempt_count += SOFTIRQ_OFFSET;
   cpu.interrupt_frame = __builtin_frame_address(0);
   const Time deadline = now() + kLongestRun;
@@ -57,7 +62,7 @@ void run_softirqs() {
   }
   cpu.interrupt_frame = nullptr;
   cpu.preempt_count -= SOFTIRQ_OFFSET;
-  if (cpu.softirqs_pending) wake_up_process(ksoftirqd);
+  defer_softirqs();
 }
 
 }  // namespace drydock

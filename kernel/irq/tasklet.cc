@@ -1,3 +1,4 @@
+#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/irq/softirq.h"
 #include "kernel/mm/events.h"
@@ -82,7 +83,10 @@ void tasklet_schedule(tasklet_struct* tasklet) { ordinary.schedule(*tasklet); }
 
 void tasklet_hi_schedule(tasklet_struct* tasklet) { urgent.schedule(*tasklet); }
 
-void tasklet_disable(tasklet_struct* tasklet) { atomic_inc(&tasklet->count); }
+void tasklet_disable(tasklet_struct* tasklet) {
+  atomic_inc(&tasklet->count);
+  std::ignore = wait_for_other_cpu([tasklet] { return !test_bit(TASKLET_STATE_RUN, &tasklet->state); });
+}
 
 void tasklet_enable(tasklet_struct* tasklet) {
   if (!atomic_dec_and_test(&tasklet->count) || !tasklet->state) return;

@@ -18,6 +18,11 @@ u16* class_of(mutex& lock) { return &lock.waiters.lock.lock_class; }
     DECLARE_WAITQUEUE(waiter, cpu.current);
     list_add_tail(&waiter.entry, &lock.waiters.head);
     while (lock.owner != cpu.current) {
+      if (signal_pending_state(state, cpu.current)) {
+        list_del(&waiter.entry);
+        notify(event::Unlocked{class_of(lock)});
+        return;
+      }
       set_current_state(state);
       schedule();
     }

@@ -1,5 +1,6 @@
 // Read-write locks. The writer's side of each is an ordinary lock, so the checkers follow it.
 #include "kernel/check/findings.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/rwlock.h"
 #include "linux/rwsem.h"
@@ -16,7 +17,7 @@ int read_trylock(rwlock_t* lock) {
 
 // A holder that is not running is further down this CPU's stack, and cannot let go.
 void read_lock(rwlock_t* lock) {
-  if (!read_trylock(lock))
+  if (!read_trylock(lock) && !(wait_for_other_cpu([lock] { return !spin_is_locked(&lock->writer); }) && read_trylock(lock)))
     report_fatal(Kind::kHang, "spins for ever to read a lock that is held for writing");
 }
 
@@ -29,7 +30,7 @@ void read_unlock(rwlock_t* lock) {
 
 void write_lock(rwlock_t* lock) {
   spin_lock(&lock->writer);
-  if (lock->readers)
+  if (lock->readers && !wait_for_other_cpu([lock] { return !lock->readers; }))
     report_fatal(Kind::kHang, "spins for ever to write a lock that is held for reading");
 }
 

@@ -1,6 +1,7 @@
 #include "linux/spinlock.h"
 
 #include "kernel/check/findings.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
 #include "kernel/locking/events.h"
@@ -8,13 +9,18 @@
 namespace drydock {
 namespace {
 
+// A holder that is further down this CPU's stack, or asleep, cannot release it.
+[[gnu::noinline]] void spin_on(const spinlock_t& lock) {
+  if (!wait_for_other_cpu([&lock] { return !lock.locked; }))
+    report_fatal(Kind::kHang, "spins for ever on a lock that is held");
+}
+
 // Inlined, so that the function which a driver called is on the stack when observers look.
 [[gnu::always_inline]] inline void acquire(spinlock_t& lock, bool waits = true) {
   spend();
   notify(event::Locking{&lock.lock_class, waits});
-  // Whoever holds it is further down this CPU's stack, or asleep, and cannot release it.
   if (lock.locked) [[unlikely]]
-    report_fatal(Kind::kHang, "spins for ever on a lock that is held");
+    spin_on(lock);
   lock.locked = true;
   cpu.preempt_count += PREEMPT_OFFSET;
 }
@@ -45,6 +51,7 @@ int spin_trylock(spinlock_t* lock) {
 
 void spin_unlock(spinlock_t* lock) {
   release(*lock);
+  notify(event::Interruptible{});
   preemption_point();
 }
 
@@ -56,6 +63,7 @@ void spin_lock_bh(spinlock_t* lock) {
 void spin_unlock_bh(spinlock_t* lock) {
   release(*lock);
   local_bh_enable();
+  notify(event::Interruptible{});
 }
 
 void spin_lock_irq(spinlock_t* lock) { _spin_lock_irqsave(lock); }

@@ -1,4 +1,5 @@
 // A device's life: initialised, added, deleted, released.
+#include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/model.h"
 #include "linux/slab.h"
@@ -131,12 +132,16 @@ device* root_device_register(const char* name) {
 void root_device_unregister(device* dev) { device_unregister(dev); }
 
 device* get_device(device* dev) {
-  if (dev) kobject_get(&dev->kobj);
+  if (!dev) return nullptr;
+  kobject_get(&dev->kobj);
+  notify(event::Referenced{dev, 1, "a device"});
   return dev;
 }
 
 void put_device(device* dev) {
-  if (dev) kobject_put(&dev->kobj);
+  if (!dev) return;
+  notify(event::Referenced{dev, -1});
+  kobject_put(&dev->kobj);
 }
 
 int dev_set_name(device* dev, const char* name, ...) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "kernel/core/events.h"
 #include "kernel/core/machine.h"
 #include "kernel/of/of.h"
 #include "soc/board.h"
@@ -78,13 +79,16 @@ const soc::Node& board_node(const device_node* node) {
 device_node* kernel_node(const soc::Node& node) { return &nodes.at(node.offset()); }
 
 device_node* of_node_get(device_node* node) {
-  if (node) ++node->references;
+  if (!node) return nullptr;
+  ++node->references;
+  notify(event::Referenced{node, 1, "a device-tree node"});
   return node;
 }
 
 void of_node_put(device_node* node) {
-  if (node && !WARN(!node->references, "of_node_put() of %pOF, which nobody holds", node))
-    --node->references;
+  if (!node || WARN(!node->references, "of_node_put() of %pOF, which nobody holds", node)) return;
+  --node->references;
+  notify(event::Referenced{node, -1});
 }
 
 device_node* of_find_node_by_path(const char* path) { return get_found(board().find_node(path)); }

@@ -1,3 +1,4 @@
+#include "kernel/core/second_cpu.h"
 #include "kernel/sched/scheduler.h"
 
 #include "kernel/check/findings.h"
@@ -42,6 +43,7 @@ void enqueue(task_struct& task) {
 
 // Every switch goes by way of the idle task, which picks the next.
 void leave_cpu() {
+  quiesce_second_cpu();
   const int count = std::exchange(cpu.preempt_count, 0);
   const bool irqs_on = std::exchange(cpu.irqs_on, true);
   cpu.current->thread->fiber.switch_to(init_task.thread->fiber);
@@ -70,6 +72,7 @@ void run_next_task() {
 
 [[noreturn]] void idle() {
   for (;;) {
+    quiesce_second_cpu();
     if (list_empty(&run_queue)) wait_for_interrupt();
     poll_interrupts();
     if (!list_empty(&run_queue)) run_next_task();
@@ -146,6 +149,7 @@ int wake_up_process(task_struct* task) {
 
 void schedule() {
   spend();
+  quiesce_second_cpu();
   check_can_sleep("sleeps");
   if (cpu.preempt_count & (HARDIRQ_MASK | SOFTIRQ_OFFSET)) halt();
   task_struct& task = *cpu.current;
@@ -178,6 +182,7 @@ int cond_resched() {
 void might_sleep() {
   spend();
   check_can_sleep("may sleep");
+  quiesce_second_cpu();
 }
 
 void sched_set_fifo(task_struct* task) { task->prio = MAX_RT_PRIO / 2 - 1; }

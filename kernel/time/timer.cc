@@ -1,5 +1,7 @@
 // Jiffy timers. One hrtimer stands for the earliest of them and raises their soft interrupt.
 #include "kernel/check/findings.h"
+#include "kernel/check/site.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
 #include "kernel/mm/events.h"
@@ -27,6 +29,7 @@ void run_expired() {
   const ktime_t started = now().count();
   for (timerqueue_node* first = nullptr; (first = queue.first()) && first->expires <= started;) {
     timer_list* timer = container_of(first, timer_list, entry);
+    if (cpu.is_second && is_kernel_code(timer->function)) return raise_softirq(TIMER_SOFTIRQ);
     queue.remove(*first);
     running = timer;
     if (timer->flags & TIMER_IRQSAFE) {
@@ -82,7 +85,7 @@ void add_timer(timer_list* timer) {
 int linux_timer_delete(timer_list* timer) { return queue.remove(timer->entry); }
 
 int timer_delete_sync(timer_list* timer) {
-  if (timer == running)
+  if (timer == running && !wait_for_other_cpu([timer] { return timer != running; }))
     report_fatal(Kind::kHang, "waits for a timer's function, which it has interrupted");
   return linux_timer_delete(timer);
 }

@@ -12,6 +12,9 @@ namespace {
 constexpr int kBudgetForAll = 300;
 constexpr Time kLongestTurn = 2ms;
 
+// A bit of napi_struct::state, from the start of a poll until napi_complete_done().
+constexpr unsigned kNotCompleted = 31;
+
 LIST_HEAD(scheduled);
 DECLARE_WAIT_QUEUE_HEAD(poll_ended);
 
@@ -19,7 +22,7 @@ bool has(const napi_struct& napi, unsigned state) { return test_bit(state, &napi
 
 void check_poll_result(const napi_struct& napi, int work) {
   const auto* poll = reinterpret_cast<const void*>(napi.poll);
-  const bool completed = !has(napi, NAPI_STATE_SCHED) || !list_empty(&napi.poll_list);
+  const bool completed = !has(napi, kNotCompleted);
   if (work > napi.weight) {
     report_at(poll, Kind::kNapiMisuse, "the poll function did %d packets on a budget of %d", work,
               napi.weight);
@@ -35,11 +38,12 @@ void check_poll_result(const napi_struct& napi, int work) {
 
 int poll_one(napi_struct& napi) {
   list_del_init(&napi.poll_list);
+  set_bit(kNotCompleted, &napi.state);
   const int work = napi.poll(&napi, napi.weight);
   notify(event::CallbackReturned{});
   check_poll_result(napi, work);
   // With the whole budget used, the driver still counts on being polled.
-  if (work >= napi.weight && has(napi, NAPI_STATE_SCHED) && list_empty(&napi.poll_list)) {
+  if (work >= napi.weight && test_and_clear_bit(kNotCompleted, &napi.state)) {
     if (has(napi, NAPI_STATE_DISABLE)) {
       napi_complete(&napi);
     } else {
@@ -55,7 +59,11 @@ void poll_scheduled_devices() {
   const Time deadline = now() + kLongestTurn;
   for (int budget = kBudgetForAll; !list_empty(&scheduled);) {
     if (budget <= 0 || now() >= deadline) return raise_softirq(NET_RX_SOFTIRQ);
-    budget -= poll_one(entry_of<&napi_struct::poll_list>(scheduled.next));
+    // The backlog, which has no device, leads to the protocols and so stays with the first CPU.
+    list_head* next = scheduled.next;
+    if (cpu.is_second && !entry_of<&napi_struct::poll_list>(next).dev) next = next->next;
+    if (next == &scheduled) return raise_softirq(NET_RX_SOFTIRQ);
+    budget -= poll_one(entry_of<&napi_struct::poll_list>(next));
   }
 }
 
@@ -120,6 +128,7 @@ bool napi_complete_done(napi_struct* napi, int /*work_done*/) {
   if (!has(*napi, NAPI_STATE_SCHED))
     report(Kind::kNapiMisuse, "completes a NAPI that is not scheduled");
   list_del_init(&napi->poll_list);
+  clear_bit(kNotCompleted, &napi->state);
   if (test_and_clear_bit(NAPI_STATE_MISSED, &napi->state)) {
     __napi_schedule(napi);
     return false;

@@ -111,7 +111,7 @@ void init_receive() {
   open_softirq(NET_RX_SOFTIRQ, poll_scheduled_devices);
 }
 
-int netif_rx(sk_buff* skb) {
+[[gnu::noinline]] int netif_rx(sk_buff* skb) {
   const SoftirqsOff softirqs_off;
   observe(*skb);
   if (!netif_running(skb->dev)) return drop(skb, SKB_DROP_REASON_DEV_READY);
@@ -123,6 +123,8 @@ int netif_rx(sk_buff* skb) {
 
 int netif_receive_skb(sk_buff* skb) {
   spend();
+  if (cpu.is_second) [[unlikely]]
+    return netif_rx(skb);
   const SoftirqsOff softirqs_off;
   observe(*skb);
   return deliver(skb);

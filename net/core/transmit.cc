@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "kernel/check/findings.h"
+#include "kernel/core/second_cpu.h"
+#include "kernel/core/callback_events.h"
 #include "kernel/core/entries.h"
 #include "kernel/core/events.h"
 #include "linux/if_vlan.h"
@@ -194,6 +196,7 @@ u16 netdev_pick_tx(net_device* dev, sk_buff* skb, net_device* /*sb_dev*/) {
 }
 
 void netif_tx_stop_queue(netdev_queue* queue) {
+  notify(event::Interruptible{});
   set_bit(__QUEUE_STATE_DRV_XOFF, &queue->state);
   notify(event::QueueStopped{queue});
 }
@@ -225,9 +228,10 @@ void netif_tx_disable(net_device* dev) {
 void netif_tx_lock(net_device* dev) {
   preempt_disable();
   for (netdev_queue& queue : tx_queues(*dev)) {
-    spin_lock(&queue._xmit_lock);
-    if (test_and_set_bit(__QUEUE_STATE_FROZEN, &queue.state))
+    if (!wait_for_other_cpu([&queue] { return !test_bit(__QUEUE_STATE_FROZEN, &queue.state); }))
       report_fatal(Kind::kHang, "takes the transmit lock, which it holds");
+    set_bit(__QUEUE_STATE_FROZEN, &queue.state);
+    spin_lock(&queue._xmit_lock);
     spin_unlock(&queue._xmit_lock);
   }
 }

@@ -92,6 +92,52 @@ TEST(Sweep, FindsARaceThatThePlainRunMisses) {
   EXPECT_EQ(findings_seen(reproduce(here, sweep), source), std::set<std::string>{"7: bad-pointer"});
 }
 
+TEST(Sweep, FindsATimerThatIsStillRunningOnTheOtherCpu) {
+  const Workspace here;
+  const std::string driver = R"(#include <linux/slab.h>
+#include <linux/timer.h>
+static struct counter { struct timer_list timer; int count; } *counter;
+static DEFINE_SPINLOCK(ticking);
+static DEFINE_SPINLOCK(other);
+static void tick(struct timer_list *timer)
+{
+	spin_lock(&ticking);
+	spin_unlock(&ticking);
+	counter->count++;
+}
+static int __init start(void)
+{
+	counter = kzalloc(sizeof(*counter), GFP_KERNEL);
+	if (!counter)
+		return -ENOMEM;
+	timer_setup(&counter->timer, tick, 0);
+	mod_timer(&counter->timer, jiffies + 1);
+	spin_lock(&other);
+	spin_unlock(&other);
+	STOP(&counter->timer);
+	kfree(counter);
+	return 0;
+}
+module_init(start);)";
+  const auto sweep = [&](const std::string& stop) {
+    const fs::path source = here.write_module("ticker.c", "#define STOP " + stop + "\n" + driver);
+    return findings_seen(here.drydock({"sweep", "-m", source, "--schedules", "900"}), source);
+  };
+  EXPECT_EQ(sweep("timer_delete"), std::set<std::string>{"13: use-after-free"});
+  EXPECT_EQ(sweep("timer_delete_sync"), std::set<std::string>());
+}
+
+TEST(Sweep, FindsAWakeUpThatTheOtherCpuLoses) {
+  const Workspace here;
+  fs::copy(source_path("drivers/net/enet"), here / "enet");
+  std::string source = read_file(here / "enet/tx.c");
+  const std::string look_again = "netif_start_queue(enet->ndev)";
+  here.write("enet/tx.c", source.replace(source.find(look_again), look_again.size(), "barrier()"));
+  const ProcessResult sweep = here.drydock({"sweep", "-m", "enet"});
+  EXPECT_TRUE(contains(sweep.errors, "tx-stall"));
+  EXPECT_TRUE(contains(sweep.errors, "--only second-cpu:"));
+}
+
 TEST(Sweep, InterruptsAsSoonAsAHandlerIsRequested) {
   const Workspace here;
   const fs::path source = here.write_module("eager.c", R"(#include <linux/interrupt.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/kthread.h>
+#include <linux/of.h>
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
@@ -273,4 +274,23 @@ CASE(table_left_behind)
 
 	if (fixed)
 		vfree(table);
+}
+
+CASE(node_left_behind)
+{
+	struct device_node *phy;
+
+	phy = of_parse_phandle(dev->of_node, "phy-handle", 0); /* node_left_behind: leak */
+	if (fixed)
+		of_node_put(phy);
+}
+
+CASE(leaves_the_loop_early)
+{
+	struct device_node *child;
+
+	for_each_child_of_node(dev->of_node, child) { /* leaves_the_loop_early: leak */
+		if (!fixed)
+			break;
+	}
 }

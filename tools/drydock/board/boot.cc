@@ -136,6 +136,19 @@ void load_user_modules(Modules waiting, const BoardOptions& options) {
   }
 }
 
+soc::EthernetInterface* interface_at(const std::optional<soc::Node>& node) {
+  return node ? dynamic_cast<soc::EthernetInterface*>(board().device(*node)) : nullptr;
+}
+
+soc::EthernetInterface* first_interface() {
+  if (soc::EthernetInterface* named = interface_at(board().find_node("ethernet0"))) return named;
+  for (const auto& each : board().devices()) {
+    auto* interface = dynamic_cast<soc::EthernetInterface*>(each.get());
+    if (interface && !dynamic_cast<soc::EthernetPhy*>(interface)) return interface;
+  }
+  return nullptr;
+}
+
 void check_parameters(const BoardOptions& options) {
   for (const std::string& setting : options.parameters) {
     if (setting.find('.') == std::string::npos ||
@@ -207,11 +220,12 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
 
 soc::Wire& wire_of(const net_device* dev) {
   const device_node* node = dev ? dev_of_node(dev->dev.parent) : nullptr;
-  const std::optional<soc::Node> port = node ? board_node(node) : board().find_node("ethernet0");
-  auto* interface = port ? dynamic_cast<soc::EthernetInterface*>(board().device(*port)) : nullptr;
+  soc::EthernetInterface* interface = node ? interface_at(board_node(node)) : first_interface();
   if (!interface) throw InputError("the board has no Ethernet port that is enabled and modelled");
   return interface->wire();
 }
+
+bool has_ethernet_port() { return first_interface(); }
 
 bool wait_for_link(const net_device& dev) {
   const Time deadline = now() + kLongestWaitForLink;

@@ -55,6 +55,8 @@ void run_board(const BoardOptions& options, const std::function<void()>& body);
 // The cable of this device or, if that is null, of the board's first Ethernet port.
 soc::Wire& wire_of(const net_device* dev);
 
+bool has_ethernet_port();
+
 // Sleeps until the device has a link. False if that takes more than ten seconds.
 bool wait_for_link(const net_device& dev);
 

@@ -66,6 +66,7 @@ class Exercise {
     switch (trial_.type) {
       case Trial::kLinkFlap: sleep_for(kRecovery); return recover();
       case Trial::kSlowLink: slow_down(); return fill_rings();
+      case Trial::kSecondCpu: return flood();
       case Trial::kFullRing: return fill_rings();
       case Trial::kTimeout: time_out(); return recover();
       case Trial::kSuspend:
@@ -84,6 +85,15 @@ class Exercise {
       const SoftirqsOff softirqs_off;
       for (size_t i = 0; i < kBurst; ++i) transmit(i);
       for (sender_.send(kBurst); !sender_.idle();) spend(1ms);
+    }
+    sleep_for(kRecovery);
+  }
+
+  // Nothing else comes along to restart a queue whose wake-up is lost.
+  void flood() {
+    {
+      const SoftirqsOff softirqs_off;
+      for (size_t i = 0; i < kBurst; ++i) transmit(i);
     }
     sleep_for(kRecovery);
   }

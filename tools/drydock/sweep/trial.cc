@@ -9,6 +9,7 @@
 #include <set>
 
 #include "kernel/check/site.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/irq/irq.h"
 #include "kernel/mm/memory.h"
@@ -22,7 +23,7 @@ namespace drydock {
 namespace {
 
 constexpr auto kNames = std::to_array<std::string_view>(
-    {"plain", "fail", "schedule", "interrupt", "link-flap", "bus-error", "full-ring", "slow-link",
+    {"plain", "fail", "schedule", "second-cpu", "interrupt", "link-flap", "bus-error", "full-ring", "slow-link",
      "timeout", "suspend", "settings", "unbind"});
 static_assert(kNames.size() == Trial::kUnbind + 1);
 
@@ -46,14 +47,23 @@ void on_attempt(event::Attempt& e) {
   e.fails = seen.insert(stack).second && decide_failure(seen.size());
 }
 
+// The kernel's own code counts on not being preempted, so only a driver's calls will do.
+bool is_chosen_call() {
+  const std::string_view called = calling_site().function_called();
+  // A queue is seldom stopped, and that is where drivers race most.
+  if (called == "netif_tx_stop_queue") return dice->below(2);
+  return !dice->below(calls_between_delays) &&
+         (called.starts_with("read") || called.starts_with("write") || called.starts_with("spin_"));
+}
+
+void change_cpu_at_random(event::Interruptible& /*e*/) {
+  if (is_chosen_call()) change_cpu(dice->span(kLongestPreemption));
+}
+
 // While a task waits, timers, work and other tasks get their turns. While the CPU is only held up,
 // the hardware runs ahead, and its interrupt comes at this call and not a later one.
 void delay_at_random(event::Interruptible& /*e*/) {
-  if (dice->below(calls_between_delays)) return;
-  // The kernel's own code counts on not being preempted.
-  const std::string_view called = calling_site().function_called();
-  if (!called.starts_with("read") && !called.starts_with("write") && !called.starts_with("spin_"))
-    return;
+  if (!is_chosen_call()) return;
   if (!cpu.preempt_count && cpu.irqs_on && cpu.current->__state == TASK_RUNNING) {
     sleep_for(dice->span(kLongestPreemption));
   } else {
@@ -96,7 +106,8 @@ std::vector<Trial> seeded_trials(uint64_t schedules, bool default_scenario) {
          type <= (default_scenario ? Trial::kUnbind : Trial::kBusError); ++type)
       trials.push_back({static_cast<Trial::Type>(type), seed});
   }
-  for (uint64_t seed = 1; seed <= schedules; ++seed) trials.push_back({Trial::kSchedule, seed});
+  for (uint64_t seed = 1; seed <= schedules; ++seed)
+    trials.push_back({seed % 3 ? Trial::kSchedule : Trial::kSecondCpu, seed});
   return trials;
 }
 
@@ -114,9 +125,10 @@ void inject_failures(std::function<bool(uint64_t)> fails) {
 
 void disturb(const Trial& trial, uint64_t seed) {
   dice.emplace(seed << 32 ^ trial.number);
-  calls_between_delays = 2 << dice->below(6);
+  calls_between_delays = 2 << dice->below(trial.type == Trial::kSecondCpu ? 10 : 6);
   packets_before_trouble = (trial.number - 1) % kMostPacketsBeforeTrouble;
   if (trial.type == Trial::kSchedule || trial.type == Trial::kUnbind) observe(delay_at_random);
+  if (trial.type == Trial::kSecondCpu) observe(change_cpu_at_random);
   if (trial.type == Trial::kLinkFlap) observe(flap_link);
   if (trial.type == Trial::kBusError) observe(cause_bus_error);
   if (trial.type == Trial::kInterrupt && trial.number == 1)

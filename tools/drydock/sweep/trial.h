@@ -17,6 +17,7 @@ struct Trial {
     kPlain,
     kFail,  // `number` counts the call stacks that lead to a fallible call, from 1.
     kSchedule,
+    kSecondCpu,
     kInterrupt,
     kLinkFlap,
     kBusError,

@@ -69,15 +69,17 @@ Network::Network(const NetworkOptions& options, uint64_t seed)
 
 std::string Network::start() {
   net_device* dev = __dev_get_by_name(&init_net, "eth0");
-  if (!dev || !dev->dev.parent) return "";
+  // The script may yet load the port's driver.
+  if (dev && !dev->dev.parent) dev = nullptr;
+  if (!dev && !has_ethernet_port()) return "";
   link_.emplace(*cpu.clock, wire_of(dev), impairments_, seed_, recording_ ? &*recording_ : nullptr);
   if (!tap_) {
     station_.emplace(*link_);
-    return bring_up(dev, identity_, false);
+    return dev ? bring_up(dev, identity_, false) : "";
   }
   // Negotiating the link need not take real seconds.
   link_->on_frame = [](soc::Bytes) {};
-  std::string trouble = bring_up(dev, identity_, false);
+  std::string trouble = dev ? bring_up(dev, identity_, false) : "";
   tap_->attach(*link_);
   return trouble;
 }
