@@ -67,16 +67,19 @@ std::vector<fs::path> handed_out(const Lesson& lesson) {
 // Does what the preprocessor would with the conditionals on STARTING_POINT, which hold no others.
 std::string version_of(const std::string& source, bool is_starting_point) {
   std::string kept;
-  std::optional<bool> keeping;
+  bool inside = false;
+  bool keeping = true;
   std::istringstream lines(source);
   for (std::string line; std::getline(lines, line);) {
     if (line == "#ifdef STARTING_POINT" || line == "#ifndef STARTING_POINT") {
+      inside = true;
       keeping = line.starts_with("#ifdef") == is_starting_point;
-    } else if (keeping && line == "#else") {
-      keeping = !*keeping;
-    } else if (keeping && line == "#endif") {
-      keeping.reset();
-    } else if (keeping.value_or(true)) {
+    } else if (inside && line == "#else") {
+      keeping = !keeping;
+    } else if (inside && line == "#endif") {
+      inside = false;
+      keeping = true;
+    } else if (keeping) {
       kept += line + '\n';
     }
   }
