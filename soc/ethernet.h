@@ -43,7 +43,8 @@ class LaneObserver {
 // One direction of a link. It carries one frame at a time, for as long as a real one would.
 class Lane {
  public:
-  explicit Lane(Clock& clock, bool is_inbound = false) : clock_(clock), arrival_(clock, [this] { arrive(); }), is_inbound_(is_inbound) {}
+  explicit Lane(Clock& clock, bool is_inbound = false)
+      : clock_(clock), arrival_(clock, [this] { arrive(); }), is_inbound_(is_inbound) {}
 
   // `frame` must stay valid until from.sent(). A null `to` loses it.
   void send(Bytes frame, unsigned megabits, EthernetPort& from, EthernetPort* to);

@@ -81,8 +81,6 @@ void check_range(const void* start, size_t size, bool writes) {
   }
 }
 
-
-
 void __add_globals(const __sanitized_global* table, size_t count) {
   if (!checks_on) return;
   for (const __sanitized_global& each : globals.emplace_back(table, count))

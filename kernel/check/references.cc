@@ -34,15 +34,16 @@ void on_referenced(event::Referenced& e) {
   Account& account = accounts.try_emplace(e.object, e.what).first->second;
   if ((account.taken += e.change) == 0) return void(accounts.erase(e.object));
   if (!site) return;
-  auto call = std::ranges::find(account.calls, site.inner, [](const Call& each) { return each.site.inner; });
+  auto call = std::ranges::find(account.calls, site.inner,
+                                [](const Call& each) { return each.site.inner; });
   if (call == account.calls.end()) call = account.calls.insert(call, {site, 0});
   call->taken += e.change;
 }
 
 bool is_on_callers_behalf(const Site& site) {
-  return std::ranges::any_of(kOnCallersBehalf, [name = site.function_called()](std::string_view start) {
-    return name.starts_with(start);
-  });
+  return std::ranges::any_of(
+      kOnCallersBehalf,
+      [name = site.function_called()](std::string_view start) { return name.starts_with(start); });
 }
 
 void on_unloading(event::ModuleUnloading& e) {
@@ -62,7 +63,8 @@ void on_unloading(event::ModuleUnloading& e) {
   // The objects' addresses differ from run to run, and the order of the code does not.
   std::ranges::sort(leaks, {}, [](const auto& each) { return each.first.inner; });
   for (const auto& [site, what] : leaks)
-    report_at(site, Kind::kLeak, {}, "a reference to %s is left behind when the module is unloaded", what);
+    report_at(site, Kind::kLeak, {}, "a reference to %s is left behind when the module is unloaded",
+              what);
 }
 
 }  // namespace

@@ -33,7 +33,8 @@ const char* first_marked(const void* start, size_t size) {
   const uint8_t* last = of(at + size - 1);
   const uint8_t* marks = of(at);
   const auto words = [&marks](int index) { return soc::load<uint64_t>(marks + 8 * index); };
-  while (marks + 64 <= last && !(words(0) | words(1) | words(2) | words(3) | words(4) | words(5) | words(6) | words(7)))
+  while (marks + 64 <= last &&
+         !(words(0) | words(1) | words(2) | words(3) | words(4) | words(5) | words(6) | words(7)))
     marks += 64;
   uint64_t word = 0;
   for (; !(word = words(0)); marks += sizeof word) {

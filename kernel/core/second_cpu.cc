@@ -5,7 +5,6 @@
 #include "kernel/irq/softirq.h"
 #include "kernel/sched/fiber.h"
 
-
 namespace drydock {
 namespace {
 

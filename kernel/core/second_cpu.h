@@ -1,9 +1,9 @@
 // A second CPU, for finding races. It serves interrupts, and the soft interrupts that belong to
-// drivers, while the first goes on with its task. Only one of them runs at a time: they change places
-// when asked to, and when one has to wait for the other.
+// drivers, while the first goes on with its task. Only one of them runs at a time: they change
+// places when asked to, and when one has to wait for the other.
 //
-// The kernel's own code is written for one CPU. So the second leaves protocols and the kernel's timers
-// to the first, and finishes its work before the first sleeps or serves an interrupt itself.
+// The kernel's own code is written for one CPU. So the second leaves protocols and the kernel's
+// timers to the first, and finishes its work before the first sleeps or serves an interrupt itself.
 #pragma once
 
 #include <functional>

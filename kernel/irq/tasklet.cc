@@ -1,5 +1,5 @@
-#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/irq/softirq.h"
 #include "kernel/mm/events.h"
 #include "kernel/sched/scheduler.h"
@@ -85,7 +85,8 @@ void tasklet_hi_schedule(tasklet_struct* tasklet) { urgent.schedule(*tasklet); }
 
 void tasklet_disable(tasklet_struct* tasklet) {
   atomic_inc(&tasklet->count);
-  std::ignore = wait_for_other_cpu([tasklet] { return !test_bit(TASKLET_STATE_RUN, &tasklet->state); });
+  std::ignore =
+      wait_for_other_cpu([tasklet] { return !test_bit(TASKLET_STATE_RUN, &tasklet->state); });
 }
 
 void tasklet_enable(tasklet_struct* tasklet) {

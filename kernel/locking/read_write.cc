@@ -17,7 +17,9 @@ int read_trylock(rwlock_t* lock) {
 
 // A holder that is not running is further down this CPU's stack, and cannot let go.
 void read_lock(rwlock_t* lock) {
-  if (!read_trylock(lock) && !(wait_for_other_cpu([lock] { return !spin_is_locked(&lock->writer); }) && read_trylock(lock)))
+  if (!read_trylock(lock) &&
+      !(wait_for_other_cpu([lock] { return !spin_is_locked(&lock->writer); }) &&
+        read_trylock(lock)))
     report_fatal(Kind::kHang, "spins for ever to read a lock that is held for writing");
 }
 

@@ -1,9 +1,9 @@
 #include "linux/spinlock.h"
 
 #include "kernel/check/findings.h"
-#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/locking/events.h"
 
 namespace drydock {

@@ -43,8 +43,7 @@ soc::PhysAddr bus_address(const volatile void* address) {
   return soc::PhysAddr(reinterpret_cast<uintptr_t>(address));
 }
 
-const soc::Board::Window& find_window(const volatile void* address,
-                                                                    uint32_t size) {
+const soc::Board::Window& find_window(const volatile void* address, uint32_t size) {
   const size_t slot = slot_of(address);
   const soc::PhysAddr target = bus_address(address);
   if (slot >= mappings.size() || !mappings[slot].range.contains(target, size)) [[unlikely]] {

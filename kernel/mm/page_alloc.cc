@@ -148,7 +148,8 @@ void give_back_pages(page* first, unsigned order) {
 page* alloc_pages(gfp_t gfp, unsigned order) {
   page* first = begin_allocation(gfp) ? take_pages(order, gfp & __GFP_COMP) : nullptr;
   if (!first) return nullptr;
-  notify(event::Allocated{page_address(first), PAGE_SIZE << order, PAGE_SIZE << order, (gfp & kGfpKernelsOwn) != 0});
+  notify(event::Allocated{page_address(first), PAGE_SIZE << order, PAGE_SIZE << order,
+                          (gfp & kGfpKernelsOwn) != 0});
   if (gfp & __GFP_ZERO) std::memset(page_address(first), 0, PAGE_SIZE << order);
   return first;
 }

@@ -1,5 +1,5 @@
-#include "kernel/core/second_cpu.h"
 #include "kernel/sched/scheduler.h"
+#include "kernel/core/second_cpu.h"
 
 #include "kernel/check/findings.h"
 #include "kernel/core/entries.h"

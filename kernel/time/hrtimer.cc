@@ -2,9 +2,9 @@
 
 #include "kernel/arch/arch.h"
 #include "kernel/check/findings.h"
-#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/time/time.h"
 #include "kernel/time/timer_queue.h"
 
@@ -56,7 +56,8 @@ int hrtimer_try_to_cancel(hrtimer* timer) {
 }
 
 int hrtimer_cancel(hrtimer* timer) {
-  if (timer == running && !wait_for_other_cpu([timer] { return timer != running; })) report_fatal(Kind::kHang, "hrtimer_cancel() waits for its own caller");
+  if (timer == running && !wait_for_other_cpu([timer] { return timer != running; }))
+    report_fatal(Kind::kHang, "hrtimer_cancel() waits for its own caller");
   return queue.remove(timer->node);
 }
 

@@ -1,9 +1,9 @@
 // Jiffy timers. One hrtimer stands for the earliest of them and raises their soft interrupt.
 #include "kernel/check/findings.h"
 #include "kernel/check/site.h"
-#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/core/cpu.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/mm/events.h"
 #include "kernel/time/time.h"
 #include "kernel/time/timer_queue.h"

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "kernel/check/findings.h"
-#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/core/entries.h"
 #include "kernel/core/events.h"
+#include "kernel/core/second_cpu.h"
 #include "linux/if_vlan.h"
 #include "net/core/core.h"
 

@@ -26,7 +26,8 @@ sk_buff* allocate_ip_packet(const IpPath& path, size_t size) {
   // As on Linux, the IP header lands on a 16-byte boundary.
   const size_t headroom = ALIGN(path.dev->hard_header_len + path.dev->needed_headroom + 1, 16) +
                           ip_header_size(path.destination);
-  sk_buff* skb = alloc_skb(headroom + size + path.dev->needed_tailroom, GFP_ATOMIC | kGfpKernelsOwn);
+  sk_buff* skb =
+      alloc_skb(headroom + size + path.dev->needed_tailroom, GFP_ATOMIC | kGfpKernelsOwn);
   if (skb) skb_reserve(skb, static_cast<int>(headroom));
   return skb;
 }

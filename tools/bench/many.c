@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// many files|maps ITEMS ROUNDS: looks up that many files in one folder, or maps and touches that many
-// separate pages.
+// many files|maps ITEMS ROUNDS: looks up that many files in one folder, or maps and touches that
+// many separate pages.
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -72,6 +72,7 @@ class Survey {
       const auto found = found_.find(address);
       if (found == found_.end() || found->second.object.layout.size) continue;
       read(address, found->second);
+      read_.push_back(address);
       fields += fields_read_;
     }
     number_objects();
@@ -327,8 +328,11 @@ class Survey {
     return value <= U16_MAX ? std::to_string(value) : fmt::format("{:#x}", value);
   }
 
+  // In the order of reading, since the host chooses some of the addresses.
   void number_objects() {
-    for (auto& [address, each] : found_) {
+    for (const uintptr_t address : read_) {
+      if (!found_.contains(address)) continue;
+      Found& each = found_.at(address);
       const std::pair key(address, each.type);
       if (!each.object.layout.size || (!catalogue_.numbers_.contains(key) && catalogue_.is_full()))
         continue;
@@ -351,6 +355,7 @@ class Survey {
   ObjectCatalogue& catalogue_;
   DebugInfo& info_;
   std::map<uintptr_t, Found> found_;
+  std::vector<uintptr_t> read_;
   std::deque<uintptr_t> unread_;
   const Found* reading_ = nullptr;
   size_t fields_read_ = 0;

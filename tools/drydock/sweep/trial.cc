@@ -9,8 +9,8 @@
 #include <set>
 
 #include "kernel/check/site.h"
-#include "kernel/core/second_cpu.h"
 #include "kernel/core/callback_events.h"
+#include "kernel/core/second_cpu.h"
 #include "kernel/irq/irq.h"
 #include "kernel/mm/memory.h"
 #include "kernel/time/time.h"
@@ -23,8 +23,8 @@ namespace drydock {
 namespace {
 
 constexpr auto kNames = std::to_array<std::string_view>(
-    {"plain", "fail", "schedule", "second-cpu", "interrupt", "link-flap", "bus-error", "full-ring", "slow-link",
-     "timeout", "suspend", "settings", "unbind"});
+    {"plain", "fail", "schedule", "second-cpu", "interrupt", "link-flap", "bus-error", "full-ring",
+     "slow-link", "timeout", "suspend", "settings", "unbind"});
 static_assert(kNames.size() == Trial::kUnbind + 1);
 
 constexpr uint64_t kSeedsOfDisturbance = 4;
