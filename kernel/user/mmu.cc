@@ -8,6 +8,7 @@
 #include "kernel/user/user.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
+#include "soc/cpu/inspector.h"
 #include "soc/cpu/register_access.h"
 
 namespace drydock {
@@ -54,7 +55,7 @@ Fault access_device(Pte pte, unsigned long address, std::span<uint8_t> bytes, bo
 
 class Engine : arm::Bus {
  public:
-  explicit Engine(arm::Isa set) : isa(set), core_(arm::make_core({set}, *this)) {}
+  explicit Engine(const arm::CoreOptions& options) : kind(options), core_(arm::make_core(options, *this)) {}
 
   // A fault is served inside the core, and may sleep there.
   arm::Stop run(uint64_t budget, Fault& fault) {
@@ -78,7 +79,7 @@ class Engine : arm::Bus {
       page = forget(page);
   }
 
-  const arm::Isa isa;
+  const arm::CoreOptions kind;
   Origin program;
   bool busy = false;
 
@@ -150,7 +151,12 @@ class Engine : arm::Bus {
     return area && is_plain_code(*area) && access(address, {&byte, 1}, arm::Use::kExecute);
   }
 
-  std::unique_ptr<arm::Core> core_;
+  bool is_read_only(uint64_t address) override {
+  const vm_area_struct* area = vma_lookup(cpu.current->mm, address);
+  return area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_SHARED));
+}
+
+std::unique_ptr<arm::Core> core_;
   CodePages code_;
   u64 space_ = 0;
   u64 version_ = 0;
@@ -161,12 +167,21 @@ class Engine : arm::Bus {
 std::list<Engine>& engines = *new std::list<Engine>;  // The most recently used first.
 DECLARE_WAIT_QUEUE_HEAD(engine_freed);
 
+// Only a process that has computed for long, and that a fault would end anyway, goes without.
+bool needs_precise_faults() {
+  constexpr Time kLong = 100ms;
+  const signal_struct& process = *cpu.current->signal;
+  return process.own.user < kLong || !arm::inspectors.empty() || process.actions[SIGSEGV].handler != SignalAction::kDefault ||
+         process.actions[SIGBUS].handler != SignalAction::kDefault;
+}
+
 Engine* find_engine() {
+const arm::CoreOptions kind{.isa = user().isa, .precise = needs_precise_faults()};
   const Origin program = origin_of(*space_of(*cpu.current->mm).image.executable, 0);
   auto chosen = engines.end();
   size_t count = 0;
   for (auto each = engines.begin(); each != engines.end(); ++each) {
-    if (each->isa != user().isa) continue;
+    if (each->kind.isa != kind.isa || each->kind.precise != kind.precise) continue;
     ++count;
     if (each->busy) continue;
     chosen = each;
@@ -177,7 +192,7 @@ Engine* find_engine() {
                    for (Engine& each : engines) each.page_changed(mm, address);
                  },
                  forget_code};
-    chosen = engines.emplace(engines.begin(), user().isa);
+    chosen = engines.emplace(engines.begin(), kind);
   }
   if (chosen == engines.end()) return nullptr;
   engines.splice(engines.begin(), engines, chosen);
@@ -198,8 +213,8 @@ void signal_fault(const arm::Stop& stop, Fault fault) {
                                          : +SEGV_MAPERR,
                stop.address);
   if (!fatal_signal_pending(&self)) return;
-  pr_info("%s[%d]: %s at pc %#lx: %s %#lx, %s\n", self.comm, self.pid,
-          on_bus ? "bus error" : "segfault", user().registers.pc,
+  pr_info("%s[%d]: %s %s pc %#lx: %s %#lx, %s\n", self.comm, self.pid,
+          on_bus ? "bus error" : "segfault", stop.late ? "before" : "at", user().registers.pc,
           std::array{"reads", "writes", "runs"}[static_cast<int>(stop.use)], stop.address,
           on_bus                    ? "which has nothing behind it"
           : fault == Fault::kDenied ? "which its mapping does not allow"

@@ -146,6 +146,45 @@ TEST_P(ArmhfPrograms, RepeatForOneSeedAndMoveForAnother) {
   EXPECT_NE(run_program(work_, "./program", {"--seed", "2"}).output, first);
 }
 
+TEST_P(Programs, ThatHaveComputedForLongStillDieOfBadStores) {
+  GetParam().compile_main(work_, R"(
+    static const int table[8] = {1};
+    volatile int *at = (int *)table, *after = mmap(0, 4096, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (int round = 0; round < 2; round++) {
+      SHOW(IN_CHILD(while (clock() < 120000) for (int i = 0; i < 100000; i++) __asm__("nop; nop; nop; nop");
+                    for (int i = 0; i < 1000; i++) *after += at[i % 8];
+                    (round ? at : (volatile int *)0)[1] = 2; *after = round ? *after : 0; _exit(0)) * 1000);
+      SHOW(*after);
+    }
+    return 0;)");
+  const ProcessResult result = run_program(work_);
+  EXPECT_TRUE(contains(result.output, "= 11000\n*after = 125\n"));
+  EXPECT_TRUE(contains(result.output, "= 11000\n*after = 250\n"));
+  EXPECT_TRUE(contains(result.errors, "segfault before pc"));
+  EXPECT_TRUE(contains(result.errors, "writes 0x4, which is not mapped"));
+  EXPECT_TRUE(contains(result.errors, "which its mapping does not allow"));
+}
+
+// dynarmic aborts the host on some encodings, which must never reach it.
+TEST_P(Programs, OfRandomInstructionsHarmOnlyThemselves) {
+  GetParam().compile_main(work_, R"(
+    unsigned *code = mmap(0, 4096, 7, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (int i = 0; i < 600; i++) {
+      code[0] = random() ^ random() << 16;
+      code[1] = sizeof(long) == 8 ? 0 : i % 2 ? 0xde00de00 : 0xe7f000f0;
+      IN_CHILD(ualarm(500, 0); ((void (*)(void))((char *)code + (sizeof(long) == 4 && i % 2)))());
+    }
+    return 0;)");
+  EXPECT_EQ(run_program(work_, "dmesg -n 1; ./program").status, 0);
+}
+
+TEST_P(ArmhfPrograms, RunFromTheCard) {
+  kArmhf.compile_main(work_, R"(struct rusage used; getrusage(0, &used); SHOW(used.ru_majflt > 0); return 0;)");
+  ASSERT_TRUE(run_process({"sh", "-c", "/sbin/mkfs.vfat -C card 1440 && mcopy -i card program ::p"}, work_.path()).ok());
+  const std::string output = run_program(work_, "mount /dev/mmcblk0 /mnt; /mnt/p & /mnt/p; wait; /mnt/p", {"--sd", "card"}).output;
+  EXPECT_EQ(output, "used.ru_majflt > 0 = 1\nused.ru_majflt > 0 = 1\nused.ru_majflt > 0 = 0\n");
+}
+
 TEST_P(ArmhfPrograms, AreTraced) {
   kArmhf.compile_main(
       work_,

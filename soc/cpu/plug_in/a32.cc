@@ -48,7 +48,7 @@ class UserCp15 : public A32::Coprocessor {
 
 class A32Core : public JitCore<A32::Jit, A32::UserCallbacks, uint32_t> {
  public:
-  A32Core(const CoreOptions& options, Bus& bus) : JitCore(bus), privileged_(options.privileged) {
+  A32Core(const CoreOptions& options, Bus& bus) : JitCore(options, bus), privileged_(options.privileged) {
     auto config = shared_config<A32::UserConfig>();
     config.page_table = reinterpret_cast<decltype(config.page_table)>(direct());
     config.arch_version = A32::ArchVersion::v7;
@@ -90,9 +90,7 @@ class A32Core : public JitCore<A32::Jit, A32::UserCallbacks, uint32_t> {
 
  private:
   void make_precise(Registers& registers) {
-    if (stop_.reason == Stop::kAbort && stop_.use == Use::kExecute) {
-      jit_->InvalidateCacheRange(registers.pc, 2);
-    } else if (stop_.reason == Stop::kAbort) {
+    if (stop_.reason == Stop::kAbort && stop_.use != Use::kExecute) {
       undo_write_back(instruction_at(registers), registers);
     } else if (stop_.reason == Stop::kUndefined && !(registers.status & kThumb) &&
                !condition_holds(instruction_at(registers), registers.status)) {
@@ -130,7 +128,7 @@ class A32Core : public JitCore<A32::Jit, A32::UserCallbacks, uint32_t> {
   }
 
   bool IsReadOnlyMemory(uint32_t at) override {
-    return at - jit_->Regs()[15] + kPageSize < 2 * kPageSize && at % kPageSize <= kPageSize - 8 &&
+    return !abort_ && at - jit_->Regs()[15] + kPageSize < 2 * kPageSize && at % kPageSize <= kPageSize - 8 &&
            bus_.is_constant(at);
   }
 
@@ -142,7 +140,8 @@ class A32Core : public JitCore<A32::Jit, A32::UserCallbacks, uint32_t> {
     using enum A32::Exception;
     if (exception == WaitForInterrupt) return stop(Stop::kWait);
     if (exception > DecodeError && exception != Breakpoint && exception != NoExecuteFault) return;
-    jit_->Regs()[15] = pc;
+    if (exception == NoExecuteFault) jit_->InvalidateCacheRange(pc, 2);  // It may be mapped later.
+jit_->Regs()[15] = pc;
     stop_.use = Use::kExecute;
     stop_.address = exception == NoExecuteFault && fetch<uint16_t>(pc) ? pc + 2 : pc;
     stop(exception == Breakpoint       ? Stop::kBreakpoint

@@ -9,7 +9,7 @@ namespace A64 = Dynarmic::A64;
 
 class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
  public:
-  A64Core(const CoreOptions& /*options*/, Bus& bus) : JitCore(bus) {
+  A64Core(const CoreOptions& options, Bus& bus) : JitCore(options, bus) {
     auto config = shared_config<A64::UserConfig>();
     config.page_table = reinterpret_cast<void**>(direct());
     config.page_table_address_space_bits = 32;
@@ -40,7 +40,7 @@ class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
     registers.fp_status = jit_->GetFpsr();
     registers.thread_id = thread_id_;
     executed_ += stop_.executed;
-    if (stop_.reason == Stop::kAbort && stop_.use == Use::kExecute) forget_code(registers.pc, 4);
+    
     return stop_;
   }
 
@@ -69,7 +69,8 @@ class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
   void ExceptionRaised(uint64_t pc, A64::Exception exception) override {
     using enum A64::Exception;
     if (exception >= WaitForInterrupt && exception <= Yield) return;
-    jit_->SetPC(pc);
+    if (exception == NoExecuteFault) forget_code(pc, 4);  // It may be mapped later.
+jit_->SetPC(pc);
     stop_.use = Use::kExecute;
     stop_.address = pc;
     stop(exception == Breakpoint       ? Stop::kBreakpoint

@@ -5,10 +5,12 @@
 #include <dynarmic/interface/halt_reason.h>
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "soc/bytes.h"
 #include "soc/cpu/core.h"
+#include "soc/cpu/plug_in/hot_pages.h"
 #include "soc/host_memory.h"
 
 namespace drydock::soc::arm {
@@ -20,7 +22,7 @@ std::unique_ptr<Core> make_a64_core(const CoreOptions& options, Bus& bus);
 template <class Jit, class Callbacks, class Address>
 class JitCore : public Core, protected Callbacks {
  public:
-  explicit JitCore(Bus& bus) : bus_(bus) {}
+  JitCore(const CoreOptions& options, Bus& bus) : bus_(bus), precise_(options.precise) {}
 
   void map(uint64_t address, uint8_t* page, bool writable) override {
     const size_t number = address / kPageSize;
@@ -45,7 +47,7 @@ class JitCore : public Core, protected Callbacks {
  protected:
   static constexpr size_t kPages = 1 << 20;
 
-  // dynarmic has one table for reads and writes, so only writable pages can be in it.
+  // dynarmic's table, of the pages that are writable, and ours, of them all.
   uint8_t** direct() const { return reinterpret_cast<uint8_t**>(tables_.data()); }
   uint8_t** readable() const { return direct() + kPages; }
 
@@ -56,7 +58,7 @@ class JitCore : public Core, protected Callbacks {
     config.global_monitor = &monitor_;
     config.detect_misaligned_access_via_page_table = 16 | 32 | 64 | 128;
     config.only_detect_misalignment_via_page_table_on_page_boundary = true;
-    config.check_halt_on_memory_access = true;
+    config.check_halt_on_memory_access = precise_;
     config.code_cache_size = 64 << 20;
     return config;
   }
@@ -65,6 +67,12 @@ class JitCore : public Core, protected Callbacks {
     stop_ = {};
     budget_ = budget;
     budget == 1 ? jit_->Step() : jit_->Run();
+if (const std::optional<uint64_t> address = hot_pages_.restore()) abort_ = {*address, Use::kWrite};
+if (!abort_) return;
+const auto [address, use] = *std::exchange(abort_, {});
+stop_ = {Stop::kAbort, use, address, stop_.executed, !precise_};
+// So that the last access which the bus has refused is the one that is reported.
+if (uint8_t byte = 0; !precise_) bus_.access(address, {&byte, 1}, use);
   }
 
   void stop(Stop::Reason reason) {
@@ -82,8 +90,11 @@ class JitCore : public Core, protected Callbacks {
   template <class T>
   T read(uint64_t address) {
     const size_t number = address / kPageSize, offset = address % kPageSize;
-    if (number < kPages && readable()[number] && offset + sizeof(T) <= kPageSize) [[likely]]
+    if (number < kPages && readable()[number] && offset + sizeof(T) <= kPageSize) [[likely]] {
+if (!direct()[number] && !precise_ && hot_pages_.count(number) && bus_.is_read_only(address))
+  hot_pages_.replace(number, readable()[number], direct()[number]);
       return load<T>(readable()[number] + offset);
+}
     T value{};
     transfer(address, &value, sizeof value, Use::kRead);
     return value;
@@ -106,13 +117,16 @@ class JitCore : public Core, protected Callbacks {
   Bus& bus_;
   std::optional<Jit> jit_;
   Stop stop_;
+std::optional<std::pair<uint64_t, Use>> abort_;  // Once it is set, no access takes effect.
 
  private:
   bool transfer(uint64_t address, void* value, size_t size, Use use) {
     for (MutableBytes rest(static_cast<uint8_t*>(value), size); !rest.empty();) {
       const size_t part = std::min(rest.size(), kPageSize - address % kPageSize);
-      if (!bus_.access(address, rest.first(part), use)) {
-        stop_ = {Stop::kAbort, use, address, stop_.executed};
+      if (abort_) return false;
+if (!bus_.access(address, rest.first(part), use)) {
+abort_ = {address, use};
+if (!precise_) unmap_all();
         jit_->HaltExecution(Dynarmic::HaltReason::MemoryAbort);
         return false;
       }
@@ -147,8 +161,10 @@ class JitCore : public Core, protected Callbacks {
   void AddTicks(uint64_t ticks) override { stop_.executed += ticks; }
   uint64_t GetTicksRemaining() override { return budget_ - std::min(budget_, stop_.executed); }
 
-  HostMemory tables_{0, 2 * kPages * sizeof(uint8_t*)};
+  bool precise_;
+HostMemory tables_{0, 2 * kPages * sizeof(uint8_t*)};
   std::vector<uint32_t> mapped_;
+HotPages hot_pages_;
   Dynarmic::ExclusiveMonitor monitor_{1};
   uint64_t budget_ = 0;
 };
