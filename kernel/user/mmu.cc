@@ -55,7 +55,8 @@ Fault access_device(Pte pte, unsigned long address, std::span<uint8_t> bytes, bo
 
 class Engine : arm::Bus {
  public:
-  explicit Engine(const arm::CoreOptions& options) : kind(options), core_(arm::make_core(options, *this)) {}
+  explicit Engine(const arm::CoreOptions& options)
+      : kind(options), core_(arm::make_core(options, *this)) {}
 
   // A fault is served inside the core, and may sleep there.
   arm::Stop run(uint64_t budget, Fault& fault) {
@@ -152,11 +153,11 @@ class Engine : arm::Bus {
   }
 
   bool is_read_only(uint64_t address) override {
-  const vm_area_struct* area = vma_lookup(cpu.current->mm, address);
-  return area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_SHARED));
-}
+    const vm_area_struct* area = vma_lookup(cpu.current->mm, address);
+    return area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_SHARED));
+  }
 
-std::unique_ptr<arm::Core> core_;
+  std::unique_ptr<arm::Core> core_;
   CodePages code_;
   u64 space_ = 0;
   u64 version_ = 0;
@@ -171,12 +172,13 @@ DECLARE_WAIT_QUEUE_HEAD(engine_freed);
 bool needs_precise_faults() {
   constexpr Time kLong = 100ms;
   const signal_struct& process = *cpu.current->signal;
-  return process.own.user < kLong || !arm::inspectors.empty() || process.actions[SIGSEGV].handler != SignalAction::kDefault ||
+  return process.own.user < kLong || !arm::inspectors.empty() ||
+         process.actions[SIGSEGV].handler != SignalAction::kDefault ||
          process.actions[SIGBUS].handler != SignalAction::kDefault;
 }
 
 Engine* find_engine() {
-const arm::CoreOptions kind{.isa = user().isa, .precise = needs_precise_faults()};
+  const arm::CoreOptions kind{.isa = user().isa, .precise = needs_precise_faults()};
   const Origin program = origin_of(*space_of(*cpu.current->mm).image.executable, 0);
   auto chosen = engines.end();
   size_t count = 0;

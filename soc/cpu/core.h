@@ -49,7 +49,7 @@ struct Stop {
   Use use = Use::kRead;  // These two describe the access that aborted.
   uint64_t address = 0;
   uint64_t executed = 0;
-bool late = false;  // The abort was an earlier instruction's; see CoreOptions.
+  bool late = false;  // The abort was an earlier instruction's; see CoreOptions.
 };
 
 // The first half of a 32-bit Thumb instruction is the upper half of `bits`.
@@ -74,8 +74,9 @@ class Bus {
   virtual bool access(uint64_t address, std::span<uint8_t> bytes, Use use) = 0;
   // Whether these bytes will stay as they are until forget_code() is called for them.
   virtual bool is_constant(uint64_t address) { return false; }
-// Whether every store to this page would abort, and nothing else will change it during this run().
-virtual bool is_read_only(uint64_t address) { return false; }
+  // Whether every store to this page would abort, and nothing else will change it during this
+  // run().
+  virtual bool is_read_only(uint64_t address) { return false; }
 };
 
 class Core {
@@ -101,9 +102,9 @@ class Core {
 struct CoreOptions {
   Isa isa = Isa::kA32;
   bool privileged = false;  // WFI stops it, and so do the MSRs that user mode would ignore.
-// Without this it is up to twice as fast, but it runs on after a data abort, and so that must end
-// the program.
-bool precise = true;
+  // Without this it is up to twice as fast, but it runs on after a data abort, and so that must end
+  // the program.
+  bool precise = true;
 };
 
 // These throw an InputError if the plug-in cannot be loaded.

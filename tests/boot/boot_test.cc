@@ -96,6 +96,7 @@ TEST(Boot, TheProcessorHasModesExceptionsAndAnMmu) {
     const Images images;
     images.make("cpu", "sd", {"EXTRA=vectors.S " + set});
     EXPECT_EQ(images.boot().output, R"(MIDR 0x410fc075
+twice, in floating point 0x0000002a
 svc 0x0008d3d3
 svc returns to the next instruction 0x00000001
 undefined 0x0004dbd3

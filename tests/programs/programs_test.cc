@@ -179,9 +179,14 @@ TEST_P(Programs, OfRandomInstructionsHarmOnlyThemselves) {
 }
 
 TEST_P(ArmhfPrograms, RunFromTheCard) {
-  kArmhf.compile_main(work_, R"(struct rusage used; getrusage(0, &used); SHOW(used.ru_majflt > 0); return 0;)");
-  ASSERT_TRUE(run_process({"sh", "-c", "/sbin/mkfs.vfat -C card 1440 && mcopy -i card program ::p"}, work_.path()).ok());
-  const std::string output = run_program(work_, "mount /dev/mmcblk0 /mnt; /mnt/p & /mnt/p; wait; /mnt/p", {"--sd", "card"}).output;
+  kArmhf.compile_main(
+      work_, R"(struct rusage used; getrusage(0, &used); SHOW(used.ru_majflt > 0); return 0;)");
+  ASSERT_TRUE(run_process({"sh", "-c", "/sbin/mkfs.vfat -C card 1440 && mcopy -i card program ::p"},
+                          work_.path())
+                  .ok());
+  const std::string output =
+      run_program(work_, "mount /dev/mmcblk0 /mnt; /mnt/p & /mnt/p; wait; /mnt/p", {"--sd", "card"})
+          .output;
   EXPECT_EQ(output, "used.ru_majflt > 0 = 1\nused.ru_majflt > 0 = 1\nused.ru_majflt > 0 = 0\n");
 }
 

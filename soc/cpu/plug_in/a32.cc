@@ -48,7 +48,8 @@ class UserCp15 : public A32::Coprocessor {
 
 class A32Core : public JitCore<A32::Jit, A32::UserCallbacks, uint32_t> {
  public:
-  A32Core(const CoreOptions& options, Bus& bus) : JitCore(options, bus), privileged_(options.privileged) {
+  A32Core(const CoreOptions& options, Bus& bus)
+      : JitCore(options, bus), privileged_(options.privileged) {
     auto config = shared_config<A32::UserConfig>();
     config.page_table = reinterpret_cast<decltype(config.page_table)>(direct());
     config.arch_version = A32::ArchVersion::v7;
@@ -128,8 +129,8 @@ class A32Core : public JitCore<A32::Jit, A32::UserCallbacks, uint32_t> {
   }
 
   bool IsReadOnlyMemory(uint32_t at) override {
-    return !abort_ && at - jit_->Regs()[15] + kPageSize < 2 * kPageSize && at % kPageSize <= kPageSize - 8 &&
-           bus_.is_constant(at);
+    return !abort_ && at - jit_->Regs()[15] + kPageSize < 2 * kPageSize &&
+           at % kPageSize <= kPageSize - 8 && bus_.is_constant(at);
   }
 
   void InterpreterFallback(uint32_t pc, size_t /*count*/) override {
@@ -141,7 +142,7 @@ class A32Core : public JitCore<A32::Jit, A32::UserCallbacks, uint32_t> {
     if (exception == WaitForInterrupt) return stop(Stop::kWait);
     if (exception > DecodeError && exception != Breakpoint && exception != NoExecuteFault) return;
     if (exception == NoExecuteFault) jit_->InvalidateCacheRange(pc, 2);  // It may be mapped later.
-jit_->Regs()[15] = pc;
+    jit_->Regs()[15] = pc;
     stop_.use = Use::kExecute;
     stop_.address = exception == NoExecuteFault && fetch<uint16_t>(pc) ? pc + 2 : pc;
     stop(exception == Breakpoint       ? Stop::kBreakpoint

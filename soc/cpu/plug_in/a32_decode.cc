@@ -1,6 +1,8 @@
 // Encodings are from the ARMv7-A Architecture Reference Manual, chapters A5 and A6.
 #include "soc/cpu/plug_in/a32_decode.h"
 
+#include <dynarmic/interface/A32/disassembler.h>
+
 #include <bit>
 
 namespace drydock::soc::arm {
@@ -33,6 +35,9 @@ bool is_handled_by_core(const Instruction& it) {
 
 bool is_bad_coprocessor_use(const Instruction& it) {
   if (!is_floating_point(it)) return !is_handled_by_core(it);
+  // In Thumb, what its VFP decoder lacks would go on to its coprocessors. ARM has the same
+  // encodings.
+  if (it.thumb && !Dynarmic::A32::DisassembleArm(it.bits).starts_with('v')) return true;
   // A VLDM or VSTM with no direction, and what only ARMv8 defines.
   return it.matches(0x0fe0'0000, 0x0c00'0000) || it.field(31, 28) == kUnconditional ||
          (it.matches(0x0fe0'0000, 0x0c40'0000) && !it.matches(0xd0, 0x10));

@@ -40,7 +40,7 @@ class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
     registers.fp_status = jit_->GetFpsr();
     registers.thread_id = thread_id_;
     executed_ += stop_.executed;
-    
+
     return stop_;
   }
 
@@ -70,7 +70,7 @@ class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
     using enum A64::Exception;
     if (exception >= WaitForInterrupt && exception <= Yield) return;
     if (exception == NoExecuteFault) forget_code(pc, 4);  // It may be mapped later.
-jit_->SetPC(pc);
+    jit_->SetPC(pc);
     stop_.use = Use::kExecute;
     stop_.address = pc;
     stop(exception == Breakpoint       ? Stop::kBreakpoint

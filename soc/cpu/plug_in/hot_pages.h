@@ -1,6 +1,6 @@
-// dynarmic has one table for reads and writes, so a read-only page cannot be in it, and each read of
-// one is a slow call. A core that need not be precise replaces a page that is read often, such as a
-// hash's constants, by a writable copy until it next stops. A store to it is found then.
+// dynarmic has one table for reads and writes, so a read-only page cannot be in it, and each read
+// of one is a slow call. A core that need not be precise replaces a page that is read often, such
+// as a hash's constants, by a writable copy until it next stops. A store to it is found then.
 #pragma once
 
 #include <algorithm>
@@ -32,9 +32,10 @@ class HotPages {
     std::optional<uint64_t> changed;
     for (const Copy& copy : copies_) {
       if (*copy.entry == copy.bytes.data()) *copy.entry = nullptr;
-      
+
       if (copy.bytes != copy.before)
-        changed = copy.number * kPageSize + (std::ranges::mismatch(copy.bytes, copy.before).in1 - copy.bytes.begin());
+        changed = copy.number * kPageSize +
+                  (std::ranges::mismatch(copy.bytes, copy.before).in1 - copy.bytes.begin());
     }
     copies_.clear();
     return changed;

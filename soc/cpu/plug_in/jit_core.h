@@ -67,12 +67,13 @@ class JitCore : public Core, protected Callbacks {
     stop_ = {};
     budget_ = budget;
     budget == 1 ? jit_->Step() : jit_->Run();
-if (const std::optional<uint64_t> address = hot_pages_.restore()) abort_ = {*address, Use::kWrite};
-if (!abort_) return;
-const auto [address, use] = *std::exchange(abort_, {});
-stop_ = {Stop::kAbort, use, address, stop_.executed, !precise_};
-// So that the last access which the bus has refused is the one that is reported.
-if (uint8_t byte = 0; !precise_) bus_.access(address, {&byte, 1}, use);
+    if (const std::optional<uint64_t> address = hot_pages_.restore())
+      abort_ = {*address, Use::kWrite};
+    if (!abort_) return;
+    const auto [address, use] = *std::exchange(abort_, {});
+    stop_ = {Stop::kAbort, use, address, stop_.executed, !precise_};
+    // So that the last access which the bus has refused is the one that is reported.
+    if (uint8_t byte = 0; !precise_) bus_.access(address, {&byte, 1}, use);
   }
 
   void stop(Stop::Reason reason) {
@@ -91,10 +92,10 @@ if (uint8_t byte = 0; !precise_) bus_.access(address, {&byte, 1}, use);
   T read(uint64_t address) {
     const size_t number = address / kPageSize, offset = address % kPageSize;
     if (number < kPages && readable()[number] && offset + sizeof(T) <= kPageSize) [[likely]] {
-if (!direct()[number] && !precise_ && hot_pages_.count(number) && bus_.is_read_only(address))
-  hot_pages_.replace(number, readable()[number], direct()[number]);
+      if (!direct()[number] && !precise_ && hot_pages_.count(number) && bus_.is_read_only(address))
+        hot_pages_.replace(number, readable()[number], direct()[number]);
       return load<T>(readable()[number] + offset);
-}
+    }
     T value{};
     transfer(address, &value, sizeof value, Use::kRead);
     return value;
@@ -117,16 +118,16 @@ if (!direct()[number] && !precise_ && hot_pages_.count(number) && bus_.is_read_o
   Bus& bus_;
   std::optional<Jit> jit_;
   Stop stop_;
-std::optional<std::pair<uint64_t, Use>> abort_;  // Once it is set, no access takes effect.
+  std::optional<std::pair<uint64_t, Use>> abort_;  // Once it is set, no access takes effect.
 
  private:
   bool transfer(uint64_t address, void* value, size_t size, Use use) {
     for (MutableBytes rest(static_cast<uint8_t*>(value), size); !rest.empty();) {
       const size_t part = std::min(rest.size(), kPageSize - address % kPageSize);
       if (abort_) return false;
-if (!bus_.access(address, rest.first(part), use)) {
-abort_ = {address, use};
-if (!precise_) unmap_all();
+      if (!bus_.access(address, rest.first(part), use)) {
+        abort_ = {address, use};
+        if (!precise_) unmap_all();
         jit_->HaltExecution(Dynarmic::HaltReason::MemoryAbort);
         return false;
       }
@@ -162,9 +163,9 @@ if (!precise_) unmap_all();
   uint64_t GetTicksRemaining() override { return budget_ - std::min(budget_, stop_.executed); }
 
   bool precise_;
-HostMemory tables_{0, 2 * kPages * sizeof(uint8_t*)};
+  HostMemory tables_{0, 2 * kPages * sizeof(uint8_t*)};
   std::vector<uint32_t> mapped_;
-HotPages hot_pages_;
+  HotPages hot_pages_;
   Dynarmic::ExclusiveMonitor monitor_{1};
   uint64_t budget_ = 0;
 };

@@ -53,6 +53,16 @@ static void show_store(const char *name, uint32_t address)
 				  moved);
 }
 
+static uint32_t double_it(uint32_t value)
+{
+	__asm__ volatile(
+		".fpu neon; vmsr fpexc, %1; vmov s0, %0; vcvt.f32.u32 s0, s0; vadd.f32 s0, s0, s0;"
+		"vcvt.u32.f32 s0, s0; vmov %0, s0"
+		: "+r"(value)
+		: "r"(1 << 30));
+	return value;
+}
+
 static void exceptions(void)
 {
 	uint32_t here;
@@ -137,6 +147,7 @@ int main(void)
 	uart_init();
 	WRITE_CP15("c12, c0, 0", test_vectors);
 	show("MIDR", READ_CP15("c0, c0, 0"));
+	show("twice, in floating point", double_it(21));
 	exceptions();
 	interrupts();
 	mmu();

@@ -1,6 +1,5 @@
 #include "show.h"
 
-
 #define PAGE 4096
 #define RW   (PROT_READ | PROT_WRITE)
 

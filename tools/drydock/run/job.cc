@@ -69,9 +69,12 @@ void Job::add_entry(const fs::path& source, const std::string& name) {
 void Job::install() const {
   for (const Entry& entry : entries_) {
     if (entry.contents) {
-      const FileRef made(fget(shell::File(entry.name, O_WRONLY | O_CREAT | O_TRUNC, entry.executable ? 0777 : 0666).fd));
-const ssize_t size = kernel_write(made.get(), entry.contents->data(), entry.contents->size(), &made->f_pos);
-shell::check(size == std::ssize(*entry.contents) ? 0 : -ENOSPC, entry.name);
+      const FileRef made(
+          fget(shell::File(entry.name, O_WRONLY | O_CREAT | O_TRUNC, entry.executable ? 0777 : 0666)
+                   .fd));
+      const ssize_t size =
+          kernel_write(made.get(), entry.contents->data(), entry.contents->size(), &made->f_pos);
+      shell::check(size == std::ssize(*entry.contents) ? 0 : -ENOSPC, entry.name);
     } else {
       const int error = sys_mkdir(entry.name);
       shell::check(error == -EEXIST ? 0 : error, entry.name);
