@@ -69,7 +69,8 @@ std::string meminfo() {
     return fmt::format("{:16}{:8} kB\n", name, pages * kKibPerPage);
   };
   return line("MemTotal:", total_pages()) + line("MemFree:", nr_free_pages()) +
-         line("Cached:", cached_pages()) + line("Slab:", slab_pages);
+         line("MemAvailable:", nr_free_pages()) + line("Cached:", cached_pages()) +
+         line("Slab:", slab_pages);
 }
 
 std::string slabinfo() {

@@ -11,6 +11,7 @@
 namespace drydock {
 namespace {
 
+constexpr Time kCloneTime = 200us;
 constexpr unsigned long kThreadFlags = CLONE_VM | CLONE_SIGHAND | CLONE_THREAD;
 constexpr unsigned long kKnownCloneFlags =
     CSIGNAL | kThreadFlags | CLONE_FS | CLONE_FILES | CLONE_VFORK | CLONE_SYSVSEM | CLONE_SETTLS |
@@ -22,6 +23,7 @@ long clone_call(unsigned long flags, unsigned long stack, u32* parent_word, unsi
   if (flags & ~kKnownCloneFlags ||
       (is_thread && (flags & (kThreadFlags | CLONE_VFORK)) != kThreadFlags))
     return -EINVAL;
+  spend(kCloneTime);
   task_struct* child = clone_task(cpu.current->comm, flags, [flags, child_word] {
     // As on Linux, a bad pointer here goes unreported.
     if (flags & CLONE_CHILD_SETTID)

@@ -1,4 +1,4 @@
-// /proc/net/dev and /proc/net/snmp. The second has only the counters that are kept, under Linux's
+// /proc/net/dev, route and snmp. The last has only the counters that are kept, under Linux's
 // names, so it is to be read by name and not by column.
 #include <fmt/core.h>
 
@@ -44,6 +44,21 @@ std::string table(const std::string& protocol,
   return names + "\n" + values + "\n";
 }
 
+std::string routes_text() {
+  constexpr unsigned kUp = 0x1, kViaGateway = 0x2, kToHost = 0x4;
+  std::string text =
+      "Iface\tDestination\tGateway \tFlags\tRefCnt\tUse\tMetric\tMask\t\tMTU\tWindow\tIRTT\n";
+  for (const Route& each : routes(true)) {
+    if (each.dev->flags & IFF_LOOPBACK) continue;
+    text +=
+        fmt::format("{}\t{:08X}\t{:08X}\t{:04X}\t0\t0\t0\t{:08X}\t0\t0\t0\n", each.dev->name,
+                    each.to.address.v4(), each.gateway ? each.gateway->v4() : 0,
+                    kUp | (each.gateway ? kViaGateway : 0) | (each.to.prefix == 32 ? kToHost : 0),
+                    each.mask.v4());
+  }
+  return text;
+}
+
 std::string snmp_text() {
   const auto& [ip, icmp, tcp, udp] = snmp;
   return table("Ip", {{"Forwarding", forwarding ? 1 : 2},
@@ -75,6 +90,7 @@ std::string snmp_text() {
 
 void init_network_proc_files() {
   add_proc_file("net/dev", devices_text);
+  add_proc_file("net/route", routes_text);
   add_proc_file("net/snmp", snmp_text);
 }
 
