@@ -18,13 +18,17 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/soc ${data}/sdk/soc SYMBOLIC)
 set_target_properties(drydock_soc PROPERTIES CXX_VISIBILITY_PRESET default)
 
 file(GLOB boards CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/soc/boards/*.dts*)
-add_custom_command(OUTPUT ${data}/default.dtb
-  COMMAND ${CMAKE_C_COMPILER} -E -nostdinc -undef -x assembler-with-cpp -I ${data}/include
-          -o default.dts ${data}/boards/default.dts
-  COMMAND ${DTC} -@ -o ${data}/default.dtb default.dts
-  DEPENDS ${boards} ${DRYDOCK_HEADERS}
-  VERBATIM)
-set(outputs ${data}/default.dtb)
+set(outputs)
+foreach(board IN ITEMS default network)
+  # Only the default board takes overlays, which need its labels.
+  add_custom_command(OUTPUT ${data}/${board}.dtb
+    COMMAND ${CMAKE_C_COMPILER} -E -nostdinc -undef -x assembler-with-cpp -I ${data}/include
+            -o ${board}.dts ${data}/boards/${board}.dts
+    COMMAND ${DTC} $<$<STREQUAL:${board},default>:-@> -o ${data}/${board}.dtb ${board}.dts
+    DEPENDS ${boards} ${DRYDOCK_HEADERS}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  list(APPEND outputs ${data}/${board}.dtb)
+endforeach()
 
 # Each folder under drivers/ that has a Kbuild file is one module, built as a user's would be.
 file(GLOB_RECURSE kbuild_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/drivers/Kbuild)

@@ -1,10 +1,45 @@
 #include "linux/firmware.h"
 
 #include "fs/vfs.h"
+#include "kernel/core/events.h"
 #include "linux/device.h"
 #include "linux/slab.h"
 
 namespace drydock {
+
+namespace {
+
+struct LateRequest : work_struct {
+  module* owner;
+  bool warns;
+  std::string name;
+  device* dev;
+  void* context;
+  void (*done)(const firmware*, void*);
+};
+
+void load_late(work_struct* work) {
+  const std::unique_ptr<LateRequest> request(static_cast<LateRequest*>(work));
+  const firmware* loaded = nullptr;
+  (request->warns ? request_firmware : firmware_request_nowarn)(&loaded, request->name.c_str(),
+                                                                request->dev);
+  request->done(loaded, request->context);
+  put_device(request->dev);
+  module_put(request->owner);
+}
+
+}  // namespace
+
+int __request_firmware_nowait(module* owner, bool warns, const char* name, device* dev, gfp_t gfp,
+                              void* context, void (*done)(const firmware*, void*)) {
+  might_sleep_if(gfpflags_allow_blocking(gfp));
+  if (should_fail("an allocation")) return -ENOMEM;
+  if (!try_module_get(owner)) return -EFAULT;
+  auto* request = new LateRequest{{}, owner, warns, name, get_device(dev), context, done};
+  INIT_WORK(request, load_late);
+  schedule_work(request);
+  return 0;
+}
 
 int firmware_request_nowarn(const firmware** result, const char* name, device* /*dev*/) {
   *result = nullptr;

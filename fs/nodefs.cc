@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "fs/vfs.h"
-#include "linux/uaccess.h"
+#include "linux/poll.h"
 
 namespace drydock {
 namespace {
@@ -14,7 +14,9 @@ struct Held {
 };
 
 // A file's contents are made afresh by each read from its start.
-using Snapshot = std::optional<std::string>;
+struct Snapshot : std::optional<std::string> {
+  unsigned changes;  // The node's, when it was taken.
+};
 
 inode* make_inode(super_block& sb, kernfs_node& node);
 
@@ -28,7 +30,7 @@ int open_text(inode* opened_node, file* opened) {
   const kernfs_node& node = node_of(*opened_node);
   if (opened->f_mode & FMODE_READ && (!node.show || !(node.mode & S_IRUGO))) return -EACCES;
   if (opened->f_mode & FMODE_WRITE && (!node.store || !(node.mode & S_IWUGO))) return -EACCES;
-  opened->private_data = new Snapshot;
+  opened->private_data = new Snapshot{{}, node.changes};
   return 0;
 }
 
@@ -40,7 +42,7 @@ ssize_t read_text(file* opened, char* buffer, size_t size, loff_t* pos) {
     const kernfs_node::Use use(node);
     std::string fresh;
     if (const int error = node.show(fresh)) return error;
-    text = std::move(fresh);
+    text = {std::move(fresh), node.changes};
   }
   return simple_read_from_buffer(buffer, size, pos, text->data(), text->size());
 }
@@ -52,6 +54,30 @@ ssize_t write_text(file* opened, const char* buffer, size_t size, loff_t* /*pos*
   if (node.is_removed()) return -ENODEV;
   const kernfs_node::Use use(node);
   return size ? node.store(text) : 0;
+}
+
+__poll_t poll_text(file* opened, poll_table* table) {
+  poll_wait(opened, &node_changed, table);
+  const bool changed =
+      static_cast<Snapshot*>(opened->private_data)->changes != node_of(*opened->f_inode).changes;
+  return EPOLLIN | EPOLLRDNORM | EPOLLOUT | EPOLLWRNORM | (changed ? EPOLLPRI | EPOLLERR : 0);
+}
+
+template <class Byte>
+ssize_t move_bytes(file* opened, Byte* buffer, size_t size, loff_t* pos) {
+  constexpr bool kWrites = std::is_const_v<Byte>;
+  kernfs_node& node = node_of(*opened->f_inode);
+  if (node.is_removed()) return -ENODEV;
+  const size_t room = node.size ? node.size - std::min<size_t>(*pos, node.size) : size;
+  if (!size || !room) return kWrites && size ? -EFBIG : 0;
+  std::string bytes(std::min({size, room, PAGE_SIZE}), '\0');
+  if (kWrites && copy_from_user(bytes.data(), buffer, bytes.size())) return -EFAULT;
+  const kernfs_node::Use use(node);
+  const ssize_t moved = std::min(node.transfer(bytes, *pos, kWrites), std::ssize(bytes));
+  if (moved <= 0) return moved;
+  if (!kWrites && copy_to_user(const_cast<char*>(buffer), bytes.data(), moved)) return -EFAULT;
+  *pos += moved;
+  return moved;
 }
 
 int release_text(inode* /*node*/, file* opened) {
@@ -97,8 +123,11 @@ int revalidate(dentry* entry, unsigned /*flags*/) {
 const file_operations kTextOps{.llseek = default_llseek,
                                .read = read_text,
                                .write = write_text,
+                               .poll = poll_text,
                                .open = open_text,
                                .release = release_text};
+const file_operations kBytesOps{
+    .llseek = default_llseek, .read = move_bytes<char>, .write = move_bytes<const char>};
 const file_operations kListOps{.llseek = default_llseek, .iterate_shared = list_nodes};
 const inode_operations kDirectoryOps{.lookup = look_up};
 const inode_operations kLinkOps{.get_link = get_link};
@@ -114,8 +143,12 @@ inode* make_inode(super_block& sb, kernfs_node& node) {
   made->i_ino = number_of(node);
   made->i_private = new Held{node.shared_from_this()};
   made->i_op = S_ISDIR(node.mode) ? &kDirectoryOps : S_ISLNK(node.mode) ? &kLinkOps : &kFileOps;
-  made->i_fop = S_ISDIR(node.mode) ? &kListOps : node.ops ? node.ops : &kTextOps;
-  if (S_ISREG(node.mode) && sb.s_type == &sysfs_type) made->i_size = PAGE_SIZE;
+  made->i_fop = S_ISDIR(node.mode) ? &kListOps
+                : node.ops         ? node.ops
+                : node.transfer    ? &kBytesOps
+                                   : &kTextOps;
+  if (S_ISREG(node.mode) && sb.s_type == &sysfs_type)
+    made->i_size = node.transfer ? node.size : PAGE_SIZE;
   return made;
 }
 

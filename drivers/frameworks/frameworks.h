@@ -10,10 +10,24 @@ namespace drydock {
 struct ptp_clock_event;
 struct ptp_clock_info;
 
+// Registers every bus and class, by way of the functions below.
+void init_frameworks();
+
 void init_clocks();
+void init_dma_engine();
+void init_gpio();
+void init_hardware_random();
+void init_hwmon();
 void init_i2c();
+void init_input();
+void init_leds();
+void init_nvmem();
 void init_pin_control();
 void init_ptp();
+void init_pwm();
+void init_rtc();
+void init_spi();
+void init_watchdogs();
 
 // Stops the clocks that were left running and have found no user. For the end of boot.
 void disable_unused_clocks();

@@ -17,6 +17,11 @@ struct pinctrl_dev {
   void* driver_data;
 };
 
+// A state is its name, in the node's list.
+struct pinctrl {
+  device* dev;
+};
+
 namespace {
 
 std::map<const device_node*, pinctrl_dev> controllers;
@@ -77,6 +82,33 @@ void remove_controller(const pinctrl_dev* pctl) { controllers.erase(controllers.
 }  // namespace
 
 void init_pin_control() { set_probe_preparer(pinctrl_pm_select_default_state); }
+
+pinctrl* devm_pinctrl_get(device* dev) {
+  if (!of_property_present(dev->of_node, "pinctrl-0")) return error_pointer(-ENODEV);
+  const pinctrl pins{dev};
+  void* copy = devm_kmemdup(dev, &pins, sizeof(pins), GFP_KERNEL);
+  return copy ? static_cast<pinctrl*>(copy) : error_pointer(-ENOMEM);
+}
+
+pinctrl* devm_pinctrl_get_select(device* dev, const char* name) {
+  pinctrl* pins = devm_pinctrl_get(dev);
+  if (IS_ERR(pins)) return pins;
+  const int error = IS_ERR(pinctrl_lookup_state(pins, name)) ? -ENODEV : select_state(dev, name);
+  return error ? error_pointer(error) : pins;
+}
+
+pinctrl_state* pinctrl_lookup_state(pinctrl* pins, const char* name) {
+  const device_node* node = pins->dev->of_node;
+  const char* listed = nullptr;
+  if (of_property_read_string_index(node, "pinctrl-names",
+                                    of_property_match_string(node, "pinctrl-names", name), &listed))
+    return error_pointer(-ENODEV);
+  return reinterpret_cast<pinctrl_state*>(const_cast<char*>(listed));
+}
+
+int pinctrl_select_state(pinctrl* pins, pinctrl_state* state) {
+  return select_state(pins->dev, reinterpret_cast<const char*>(state));
+}
 
 int pinctrl_pm_select_default_state(device* dev) { return select_state(dev, "default"); }
 int pinctrl_pm_select_sleep_state(device* dev) { return select_state(dev, "sleep"); }

@@ -62,6 +62,11 @@ regulator* get(device* dev, const char* name, bool optional) {
   return handle;
 }
 
+int keep_on(device* dev, regulator* handle) {
+  const int error = IS_ERR(handle) ? PTR_ERR_OR_ZERO(handle) : regulator_enable(handle);
+  return error ? error : PTR_ERR_OR_ZERO(manage_pointer<regulator_disable>(dev, handle));
+}
+
 void retire(regulator_dev* supply) { *supply = {.desc = &kAlwaysOn, .users = supply->users}; }
 
 }  // namespace
@@ -87,9 +92,46 @@ void regulator_put(regulator* regulator) {
 }
 
 int devm_regulator_get_enable(device* dev, const char* name) {
-  regulator* handle = devm_regulator_get(dev, name);
-  const int error = IS_ERR(handle) ? PTR_ERR_OR_ZERO(handle) : regulator_enable(handle);
-  return error ? error : PTR_ERR_OR_ZERO(manage_pointer<regulator_disable>(dev, handle));
+  return keep_on(dev, devm_regulator_get(dev, name));
+}
+
+int devm_regulator_get_enable_optional(device* dev, const char* name) {
+  return keep_on(dev, devm_regulator_get_optional(dev, name));
+}
+
+int devm_regulator_get_enable_read_voltage(device* dev, const char* name) {
+  regulator* handle = devm_regulator_get_optional(dev, name);
+  const int error = keep_on(dev, handle);
+  return error ? error : regulator_get_voltage(handle);
+}
+
+int devm_regulator_bulk_get(device* dev, int count, regulator_bulk_data* supplies) {
+  int error = 0;
+  for (int i = 0; i < count && !error; ++i)
+    error = PTR_ERR_OR_ZERO(supplies[i].consumer = devm_regulator_get(dev, supplies[i].supply));
+  return error;
+}
+
+int devm_regulator_bulk_get_enable(device* dev, int count, const char* const* names) {
+  int error = 0;
+  for (int i = 0; i < count && !error; ++i) error = devm_regulator_get_enable(dev, names[i]);
+  return error;
+}
+
+int regulator_bulk_enable(int count, regulator_bulk_data* supplies) {
+  for (int i = 0; i < count; ++i) {
+    if (const int error = regulator_enable(supplies[i].consumer)) {
+      regulator_bulk_disable(i, supplies);
+      return error;
+    }
+  }
+  return 0;
+}
+
+int regulator_bulk_disable(int count, regulator_bulk_data* supplies) {
+  int error = 0;
+  while (count-- && !error) error = regulator_disable(supplies[count].consumer);
+  return error;
 }
 
 int regulator_enable(regulator* regulator) {

@@ -58,4 +58,9 @@ void run_kernel(soc::Board& board, uint64_t seed, const std::function<void()>& i
 
 void halt() { stop_scheduler(); }
 
+void stop_board(const char* why) {
+  board().reset(why);
+  halt();
+}
+
 }  // namespace drydock

@@ -17,6 +17,9 @@ void run_kernel(soc::Board& board, uint64_t seed, const std::function<void()>& i
 // Ends run_kernel() at once, from any context.
 [[noreturn]] void halt();
 
+// Ends it as a reset of the board does.
+[[noreturn]] void stop_board(const char* why);
+
 soc::Board& board();
 
 }  // namespace drydock

@@ -8,6 +8,11 @@
 
 namespace drydock {
 
+struct of_phandle_args;
+
+// The number of the interrupt that a device-tree specifier names, or a negative errno.
+int map_interrupt(const of_phandle_args& specifier);
+
 struct InterruptUse {
   unsigned irq;
   uint64_t count;

@@ -147,4 +147,20 @@ bool bitmap_equal(const unsigned long* a, const unsigned long* b, unsigned bits)
   return !count_set(bits, [=](unsigned i) { return a[i] ^ b[i]; });
 }
 
+void bitmap_from_arr32(unsigned long* to, const u32* from, unsigned bits) {
+  bitmap_zero(to, bits);
+  for (unsigned bit = 0; bit < bits; ++bit) assign_bit(bit, to, from[bit / 32] >> bit % 32 & 1);
+}
+
+void bitmap_to_arr32(u32* to, const unsigned long* from, unsigned bits) {
+  std::fill_n(to, BITS_TO_U32(bits), 0);
+  for (unsigned bit = 0; bit < bits; ++bit) to[bit / 32] |= u32{test_bit(bit, from)} << bit % 32;
+}
+
+void bitmap_replace(unsigned long* to, const unsigned long* old, const unsigned long* fresh,
+                    const unsigned long* mask, unsigned bits) {
+  for (unsigned i = 0; i < BITS_TO_LONGS(bits); ++i)
+    to[i] = (old[i] & ~mask[i]) | (fresh[i] & mask[i]);
+}
+
 }  // namespace drydock

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "linux/slab.h"
+
 namespace drydock {
 namespace {
 
@@ -42,6 +44,32 @@ int sg_nents(scatterlist* list) {
   int count = 0;
   for (; list; list = sg_next(list)) ++count;
   return count;
+}
+
+int sg_nents_for_len(scatterlist* list, u64 length) {
+  int count = 0;
+  for (u64 covered = 0; covered < length; list = sg_next(list), ++count) {
+    if (!list) return -EINVAL;
+    covered += list->length;
+  }
+  return count;
+}
+
+int sg_alloc_table(sg_table* table, unsigned count, gfp_t gfp) {
+  *table = {};
+  if (!count) return -EINVAL;
+  auto* list = static_cast<scatterlist*>(kmalloc_array(count, sizeof(scatterlist), gfp));
+  if (!list) return -ENOMEM;
+  sg_init_table(list, count);
+  *table = {list, count, count};
+  return 0;
+}
+
+void sg_free_table(sg_table* table) { kfree(std::exchange(*table, {}).sgl); }
+
+int dma_map_sgtable(device* dev, sg_table* table, dma_data_direction dir, unsigned long /*attrs*/) {
+  table->nents = dma_map_sg(dev, table->sgl, static_cast<int>(table->orig_nents), dir);
+  return table->nents ? 0 : -ENOMEM;
 }
 
 size_t sg_copy_from_buffer(scatterlist* list, unsigned count, const void* from, size_t size) {

@@ -40,4 +40,28 @@ void* kmemdup(const void* from, size_t size, gfp_t gfp) {
   return copy && size ? std::memcpy(copy, from, size) : copy;
 }
 
+int __sysfs_match_string(const char* const* array, size_t count, const char* string) {
+  for (size_t i = 0; i < count && array[i]; ++i) {
+    if (sysfs_streq(array[i], string)) return static_cast<int>(i);
+  }
+  return -EINVAL;
+}
+
+char* strnchr(const char* text, size_t most, int wanted) {
+  const size_t size = std::min(strnlen(text, most) + 1, most);
+  const size_t at = std::string_view(text, size).find(static_cast<char>(wanted));
+  return at == std::string_view::npos ? nullptr : const_cast<char*>(text) + at;
+}
+
+char* strnstr(const char* text, const char* wanted, size_t most) {
+  const size_t at = std::string_view(text, strnlen(text, most)).find(wanted);
+  return at == std::string_view::npos ? nullptr : const_cast<char*>(text) + at;
+}
+
+char* kmemdup_nul(const char* bytes, size_t size, gfp_t gfp) {
+  auto* copy = static_cast<char*>(bytes ? kzalloc(size_add(size, 1), gfp) : nullptr);
+  if (copy) std::copy_n(bytes, size, copy);
+  return copy;
+}
+
 }  // namespace drydock

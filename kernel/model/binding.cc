@@ -52,6 +52,7 @@ void clean_up_after_driver(device& dev) {
   dev.driver = nullptr;
   dev.driver_data = nullptr;
   dev.pins = nullptr;
+  dev.power.wake_irq = 0;
   if (!pm_runtime_enabled(&dev) && dev.power.runtime_status == RPM_ACTIVE)
     pm_runtime_set_suspended(&dev);
 }

@@ -1,6 +1,7 @@
 #include "kernel/lib/format.h"
 #include "kernel/model/managed.h"
 #include "kernel/model/model.h"
+#include "linux/devm-helpers.h"
 #include "linux/slab.h"
 
 namespace drydock {
@@ -10,6 +11,7 @@ namespace {
 struct alignas(ARCH_KMALLOC_MINALIGN) Record {
   list_head node;
   dr_release_t release;
+  size_t size;
 };
 
 Record* record_of(const void* res) { return static_cast<Record*>(const_cast<void*>(res)) - 1; }
@@ -19,6 +21,7 @@ void* allocate(dr_release_t release, size_t size, gfp_t gfp) {
   if (!record) return nullptr;
   INIT_LIST_HEAD(&record->node);
   record->release = release;
+  record->size = size;
   return record + 1;
 }
 
@@ -108,6 +111,33 @@ void* devm_kmalloc(device* dev, size_t size, gfp_t gfp) {
   void* memory = allocate(release_memory, size, gfp);
   if (memory) devres_add(dev, memory);
   return memory;
+}
+
+void* devm_krealloc(device* dev, void* memory, size_t size, gfp_t gfp) {
+  void* moved = devm_kmalloc(dev, size, gfp);
+  if (!moved || ZERO_OR_NULL_PTR(memory)) return moved;
+  if (size) {
+    std::memcpy(moved, memory, std::min(size, record_of(memory)->size));
+    // It keeps its place in the order of release.
+    list_move(&record_of(moved)->node, &record_of(memory)->node);
+  }
+  devm_kfree(dev, memory);
+  return moved;
+}
+
+int devm_mutex_init(device* dev, mutex* lock) {
+  mutex_init(lock);
+  return PTR_ERR_OR_ZERO(manage_pointer<mutex_destroy>(dev, lock));
+}
+
+int devm_work_autocancel(device* dev, work_struct* work, work_func_t function) {
+  INIT_WORK(work, function);
+  return PTR_ERR_OR_ZERO(manage_pointer<cancel_work_sync>(dev, work));
+}
+
+int devm_delayed_work_autocancel(device* dev, delayed_work* work, work_func_t function) {
+  INIT_DELAYED_WORK(work, function);
+  return PTR_ERR_OR_ZERO(manage_pointer<cancel_delayed_work_sync>(dev, work));
 }
 
 void* devm_kmemdup(device* dev, const void* from, size_t size, gfp_t gfp) {

@@ -85,6 +85,9 @@ void stop_runtime_pm(device& dev);
 void add_to_sleep_order(device& dev);
 void remove_from_sleep_order(device& dev);
 
+// Calls each bound device's shutdown(), users first.
+void shut_down_devices();
+
 // The callback in this slot of the device's type, class or bus, or failing those its driver.
 template <class Callback>
 Callback pm_callback(const device& dev, Callback dev_pm_ops::* slot) {

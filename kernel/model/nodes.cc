@@ -49,6 +49,8 @@ kernfs_node::Use::~Use() {
   wake_up_all(&node_left);
 }
 
+DECLARE_WAIT_QUEUE_HEAD(node_changed);
+
 kernfs_node& sysfs_root() {
   static const auto root = std::make_shared<kernfs_node>();
   return *root;

@@ -41,12 +41,17 @@ struct kernfs_node : std::enable_shared_from_this<kernfs_node> {
   std::function<void(kernfs_node&)> refresh;  // For a directory: brings its children up to date.
   std::function<int(std::string&)> show;      // A file's contents or a link's target.
   std::function<ssize_t(const std::string&)> store;
+  // In place of those, for a file of bytes. It gives how many it has moved, or an error.
+  std::function<ssize_t(std::string& bytes, loff_t offset, bool writes)> transfer;
+  size_t size = 0;
+  unsigned changes = 0;                  // How often its pollers have been told of one.
   const file_operations* ops = nullptr;  // In place of show and store.
   std::shared_ptr<void> data;
   std::function<void()> on_removal;
 };
 
 kernfs_node& sysfs_root();
+extern struct wait_queue_head node_changed;
 
 // A read-only file. False if the name is taken.
 bool add_text_file(kernfs_node& dir, const std::string& name, std::function<std::string()> text);

@@ -26,8 +26,30 @@ int match(device* dev, const device_driver* drv) {
 
 int probe(device* dev) {
   const platform_driver* driver = to_platform_driver(dev->driver);
-  return driver->probe ? driver->probe(to_platform_device(dev)) : 0;
+  const int error = driver->probe ? driver->probe(to_platform_device(dev)) : 0;
+  return error == -EPROBE_DEFER && driver->prevent_deferred_probe ? -ENXIO : error;
 }
+
+void shutdown(device* dev) {
+  const platform_driver* driver = to_platform_driver(dev->driver);
+  if (driver->shutdown) driver->shutdown(to_platform_device(dev));
+}
+
+int suspend(device* dev) {
+  if (!dev->driver) return 0;
+  if (const dev_pm_ops* ops = dev->driver->pm) return ops->suspend ? ops->suspend(dev) : 0;
+  auto* legacy = to_platform_driver(dev->driver)->suspend;
+  return legacy ? legacy(to_platform_device(dev), {PM_EVENT_SUSPEND}) : 0;
+}
+
+int resume(device* dev) {
+  if (!dev->driver) return 0;
+  if (const dev_pm_ops* ops = dev->driver->pm) return ops->resume ? ops->resume(dev) : 0;
+  auto* legacy = to_platform_driver(dev->driver)->resume;
+  return legacy ? legacy(to_platform_device(dev)) : 0;
+}
+
+const dev_pm_ops kSleepOps{.suspend = suspend, .resume = resume};
 
 void remove(device* dev) {
   const platform_driver* driver = to_platform_driver(dev->driver);
@@ -46,6 +68,7 @@ void release_allocated(device* dev) {
   platform_device* pdev = to_platform_device(dev);
   of_node_put(dev->of_node);
   kfree(dev->platform_data);
+  kfree(pdev->mfd_cell);
   kfree(pdev->resource);
   kfree(pdev);
 }
@@ -79,8 +102,12 @@ int irq_from(int from_tree, const resource* res) {
 
 }  // namespace
 
-const bus_type platform_bus_type{
-    .name = "platform", .match = match, .probe = probe, .remove = remove};
+const bus_type platform_bus_type{.name = "platform",
+                                 .match = match,
+                                 .probe = probe,
+                                 .remove = remove,
+                                 .shutdown = shutdown,
+                                 .pm = &kSleepOps};
 
 void init_platform_bus() {
   device_register(&bus_root);
@@ -94,6 +121,30 @@ int __platform_driver_register(platform_driver* drv, module* owner) {
 }
 
 void platform_driver_unregister(platform_driver* drv) { driver_unregister(&drv->driver); }
+
+int __platform_driver_probe(platform_driver* drv, int (*probe)(platform_device*), module* owner) {
+  drv->probe = probe;
+  drv->prevent_deferred_probe = drv->driver.suppress_bind_attrs = true;
+  if (const int error = __platform_driver_register(drv, owner)) return error;
+  drv->probe = [](platform_device*) { return -ENXIO; };
+  if (!list_empty(&drv->driver.devices)) return 0;
+  platform_driver_unregister(drv);
+  return -ENODEV;
+}
+
+int __platform_register_drivers(platform_driver* const* drivers, unsigned count, module* owner) {
+  for (unsigned i = 0; i < count; ++i) {
+    if (const int error = __platform_driver_register(drivers[i], owner)) {
+      platform_unregister_drivers(drivers, i);
+      return error;
+    }
+  }
+  return 0;
+}
+
+void platform_unregister_drivers(platform_driver* const* drivers, unsigned count) {
+  while (count--) platform_driver_unregister(drivers[count]);
+}
 
 resource* platform_get_resource(platform_device* pdev, unsigned type, unsigned index) {
   for (resource& res : std::span(pdev->resource, pdev->num_resources)) {
@@ -195,11 +246,18 @@ void platform_device_put(platform_device* pdev) {
 platform_device* platform_device_register_resndata(device* parent, const char* name, int id,
                                                    const resource* res, unsigned count,
                                                    const void* data, size_t size) {
-  platform_device* pdev = platform_device_alloc(name, id);
+  const platform_device_info info{parent, nullptr, name, id, res, count, data, size};
+  return platform_device_register_full(&info);
+}
+
+platform_device* platform_device_register_full(const platform_device_info* info) {
+  platform_device* pdev = platform_device_alloc(info->name, info->id);
   if (!pdev) return error_pointer(-ENOMEM);
-  pdev->dev.parent = parent;
-  int error = platform_device_add_resources(pdev, res, count);
-  if (!error) error = platform_device_add_data(pdev, data, size);
+  pdev->dev.parent = info->parent;
+  device_set_node(&pdev->dev, fwnode_handle_get(info->fwnode));
+  if (info->dma_mask) pdev->platform_dma_mask = pdev->dev.coherent_dma_mask = info->dma_mask;
+  int error = platform_device_add_resources(pdev, info->res, info->num_res);
+  if (!error) error = platform_device_add_data(pdev, info->data, info->size_data);
   if (!error) error = platform_device_add(pdev);
   if (!error) return pdev;
   platform_device_put(pdev);

@@ -163,7 +163,8 @@ void stop_runtime_pm(device& dev) {
 
 int __pm_runtime_resume(device* dev, int flags) {
   if (flags & RPM_GET_PUT) pm_runtime_get_noresume(dev);
-  if (!(flags & RPM_ASYNC) && dev->power.runtime_status != RPM_ACTIVE) might_sleep();
+  might_sleep_if(!(flags & RPM_ASYNC) && !dev->power.irq_safe &&
+                 dev->power.runtime_status != RPM_ACTIVE);
   return resume(*dev, flags);
 }
 
@@ -240,6 +241,36 @@ int pm_runtime_force_resume(device* dev) {
   }
   pm_runtime_enable(dev);
   return error;
+}
+
+void pm_runtime_irq_safe(device* dev) {
+  if (dev->parent) pm_runtime_get_sync(dev->parent);
+  dev->power.irq_safe = true;
+}
+
+void pm_runtime_forbid(device* dev) {
+  if (!std::exchange(dev->power.forbidden, true)) pm_runtime_get_sync(dev);
+}
+
+void pm_runtime_allow(device* dev) {
+  if (std::exchange(dev->power.forbidden, false)) pm_runtime_put(dev);
+}
+
+int pm_runtime_get_if_active(device* dev) {
+  if (!pm_runtime_enabled(dev)) return -EINVAL;
+  if (pm_runtime_active(dev)) pm_runtime_get_noresume(dev);
+  return pm_runtime_active(dev);
+}
+
+int pm_runtime_get_if_in_use(device* dev) {
+  return pm_runtime_enabled(dev) && !atomic_read(&dev->power.usage_count)
+             ? 0
+             : pm_runtime_get_if_active(dev);
+}
+
+int devm_pm_runtime_set_active_enabled(device* dev) {
+  const int error = pm_runtime_set_active(dev);
+  return error ? error : devm_pm_runtime_enable(dev);
 }
 
 }  // namespace drydock

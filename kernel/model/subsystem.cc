@@ -207,6 +207,23 @@ int bus_for_each_drv(const bus_type* bus, device_driver* start, void* data,
   return 0;
 }
 
+device* device_find_child(device* parent, void* data, int (*match)(device*, void*)) {
+  for (device* child : HeldDevices(parent->children, &device::child_node)) {
+    if (match(child, data)) return get_device(child);
+  }
+  return nullptr;
+}
+
+device* device_find_child_by_name(device* parent, const char* name) {
+  return HeldDevices(parent->children, &device::child_node).find(name, device_match_name);
+}
+
+device* device_find_any_child(device* parent) {
+  return HeldDevices(parent->children, &device::child_node).find(nullptr, device_match_any);
+}
+
+int device_match_any(device* /*dev*/, const void* /*unused*/) { return 1; }
+
 int device_match_name(device* dev, const void* name) {
   return sysfs_streq(dev_name(dev), static_cast<const char*>(name));
 }

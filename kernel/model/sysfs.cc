@@ -3,7 +3,8 @@
 
 #include "kernel/lib/format.h"
 #include "kernel/model/nodes.h"
-#include "linux/mm.h"
+#include "linux/slab.h"
+#include "linux/wait.h"
 
 namespace drydock {
 namespace {
@@ -27,6 +28,42 @@ int add_attribute(kobject* kobj, kernfs_node& dir, const attribute* given, umode
     added->store = [=](const std::string& text) {
       return ops->store(kobj, attr, text.c_str(), text.size());
     };
+  return 0;
+}
+
+int add_bytes(kobject* kobj, kernfs_node& dir, const bin_attribute* given, umode_t mode) {
+  kernfs_node* added = dir.add(given->attr.name, S_IFREG | (mode & 0777));
+  if (!added) return duplicate(given->attr.name);
+  added->size = given->size;
+  added->transfer = [kobj, attr = const_cast<bin_attribute*>(given)](
+                        std::string& bytes, loff_t offset, bool writes) -> ssize_t {
+    auto* move = writes ? attr->write : attr->read;
+    if (!move) return -EIO;
+    // The driver may hand the buffer to a device.
+    auto* buffer = static_cast<char*>(kmemdup(bytes.data(), bytes.size(), GFP_KERNEL));
+    if (!buffer) return -ENOMEM;
+    const ssize_t moved = move(nullptr, kobj, attr, buffer, offset, bytes.size());
+    bytes.assign(buffer, bytes.size());
+    kfree(buffer);
+    return moved;
+  };
+  return 0;
+}
+
+// Adds those of a group's files that are to be seen, and on failure takes them away again.
+template <class Attribute>
+int add_visible(kobject* kobj, kernfs_node& dir, Attribute** list,
+                umode_t (*is_visible)(kobject*, Attribute*, int),
+                int (*add)(kobject*, kernfs_node&, const Attribute*, umode_t)) {
+  // A bin_attribute starts with its attribute.
+  const auto base = [list](int i) { return reinterpret_cast<const attribute*>(list[i]); };
+  for (int i = 0; list && list[i]; ++i) {
+    const umode_t mode = is_visible ? is_visible(kobj, list[i], i) : base(i)->mode;
+    if (const int error = mode || !is_visible ? add(kobj, dir, list[i], mode) : 0) {
+      while (i--) dir.remove(base(i)->name);
+      return error;
+    }
+  }
   return 0;
 }
 
@@ -69,21 +106,47 @@ int sysfs_create_group(kobject* kobj, const attribute_group* group) {
   if (WARN(!kobj || !kobj->sd, "adds a group to a kobject that is not in sysfs")) return -EINVAL;
   kernfs_node* dir = group->name ? kobj->sd->add(group->name, S_IFDIR | 0755) : kobj->sd;
   if (!dir) return duplicate(group->name);
-  for (int i = 0; group->attrs && group->attrs[i]; ++i) {
-    attribute* attr = group->attrs[i];
-    const umode_t mode = group->is_visible ? group->is_visible(kobj, attr, i) : attr->mode;
-    if (const int error = mode || !group->is_visible ? add_attribute(kobj, *dir, attr, mode) : 0) {
-      while (i--) dir->remove(group->attrs[i]->name);
-      if (group->name) kobj->sd->remove(group->name);
-      return error;
-    }
+  int error = add_visible(kobj, *dir, group->attrs, group->is_visible, add_attribute);
+  if (!error &&
+      (error = add_visible(kobj, *dir, group->bin_attrs, group->is_bin_visible, add_bytes))) {
+    for (attribute** attr = group->attrs; attr && *attr; ++attr) dir->remove((*attr)->name);
   }
-  return 0;
+  if (error && group->name) kobj->sd->remove(group->name);
+  return error;
+}
+
+int sysfs_update_group(kobject* kobj, const attribute_group* group) {
+  sysfs_remove_group(kobj, group);
+  return sysfs_create_group(kobj, group);
+}
+
+int sysfs_create_bin_file(kobject* kobj, const bin_attribute* attr) {
+  if (WARN(!kobj || !kobj->sd, "adds a file to a kobject that is not in sysfs")) return -EINVAL;
+  return add_bytes(kobj, *kobj->sd, attr, attr->attr.mode);
+}
+
+void sysfs_remove_bin_file(kobject* kobj, const bin_attribute* attr) {
+  sysfs_remove_file(kobj, &attr->attr);
+}
+
+int sysfs_chmod_file(kobject* kobj, const attribute* attr, umode_t mode) {
+  kernfs_node* node = kobj->sd ? kobj->sd->find(attr->name) : nullptr;
+  if (node) node->mode = S_IFREG | (mode & 0777);
+  return node ? 0 : -ENOENT;
+}
+
+void sysfs_notify(kobject* kobj, const char* dir, const char* name) {
+  kernfs_node* node = kobj->sd;
+  for (const char* step : {dir, name}) node = node && step ? node->find(step) : node;
+  if (node) ++node->changes;
+  wake_up_all(&node_changed);
 }
 
 void sysfs_remove_group(kobject* kobj, const attribute_group* group) {
   if (group->name) return sysfs_remove_link(kobj, group->name);
   for (attribute** attr = group->attrs; attr && *attr; ++attr) sysfs_remove_file(kobj, *attr);
+  for (bin_attribute** attr = group->bin_attrs; attr && *attr; ++attr)
+    sysfs_remove_bin_file(kobj, *attr);
 }
 
 int sysfs_create_groups(kobject* kobj, const attribute_group** groups) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "kernel/core/events.h"
 #include "kernel/model/model.h"
@@ -15,13 +16,13 @@ namespace {
 
 std::list<LoadedModule> modules;
 
+std::map<std::string, const LoadedModule*> exports;
+
 module* exporter_of(const std::string& symbol) {
-  for (const LoadedModule& each : modules) {
-    if (each.self->state == MODULE_STATE_LIVE &&
-        std::ranges::count(each.file.all_info("export"), symbol))
-      return each.self;
-  }
-  return nullptr;
+  const auto found = exports.find(symbol);
+  return found != exports.end() && found->second->self->state == MODULE_STATE_LIVE
+             ? found->second->self
+             : nullptr;
 }
 
 // The dynamic linker would happily take a missing name from the host's libraries, so look first.
@@ -30,8 +31,8 @@ int resolve_imports(LoadedModule& loading, const std::string& name) {
   for (const ModuleFile::Symbol& symbol : loading.file.symbols()) {
     if (symbol.defined || symbol.weak) continue;
     const bool from_module = symbol.name.starts_with(kModuleSymbolPrefix);
-    const std::string wanted = symbol.name.substr(from_module ? kModuleSymbolPrefix.size() : 0);
-    module* exporter = from_module ? exporter_of(wanted) : nullptr;
+    const std::string wanted = symbol.plain_name();
+    module* exporter = exporter_of(wanted);
     if (exporter && !std::ranges::count(loading.uses, exporter)) loading.uses.push_back(exporter);
     if (from_module ? exporter != nullptr : kernel_exports(wanted)) continue;
     pr_err("%s: Unknown symbol %s: not provided by drydock or by a loaded module\n", name.c_str(),
@@ -71,6 +72,7 @@ void discard(const LoadedModule& gone) {
   free_parameters(*gone.self);
   notify(event::ModuleUnloading{gone.self});
   std::ranges::for_each(gone.uses, module_put);
+  std::erase_if(exports, [&gone](const auto& each) { return each.second == &gone; });
   dlclose(gone.handle);
   modules.remove_if([address = &gone](const LoadedModule& each) { return &each == address; });
 }
@@ -98,6 +100,7 @@ int load_module(ModuleFile file, const std::vector<std::string>& parameters) {
     return error;
   }
   self.state = MODULE_STATE_LIVE;
+  for (const std::string& symbol : loaded.file.all_info("export")) exports[symbol] = &loaded;
   wait_for_device_probe();
   return 0;
 }
@@ -112,6 +115,12 @@ int unload_module(std::string_view name) {
   if (self.exit) self.exit();
   discard(*loaded);
   return 0;
+}
+
+void* exported_by_module(const char* symbol) {
+  return exporter_of(symbol) ? dlsym(exports.at(symbol)->handle,
+                                     (std::string(kModuleSymbolPrefix) + symbol).c_str())
+                             : nullptr;
 }
 
 const std::list<LoadedModule>& loaded_modules() { return modules; }

@@ -40,4 +40,13 @@ int set_parameters(const module& owner, const std::vector<std::string>& paramete
 void publish_parameters(const module& owner);
 void free_parameters(const module& owner);
 
+// What a loaded module exports under this name, or null.
+void* exported_by_module(const char* symbol);
+
+// A function of a built-in library calls this first, so that a module can take the library's place.
+template <class Function>
+Function* override_of(Function& /*built_in*/, const char* name) {
+  return reinterpret_cast<Function*>(exported_by_module(name));
+}
+
 }  // namespace drydock

@@ -30,6 +30,11 @@ class ModuleFile {
     size_t section;
     bool defined;
     bool weak;
+
+    // As the source spells it.
+    std::string plain_name() const {
+      return name.substr(name.starts_with(kModuleSymbolPrefix) ? kModuleSymbolPrefix.size() : 0);
+    }
   };
 
   // Throws an InputError if it cannot be read or is not ELF.

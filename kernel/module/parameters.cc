@@ -26,16 +26,6 @@ void free_string(void* arg) {
   if (const char* text = *static_cast<char**>(arg); copied_strings.erase(text)) kfree(text);
 }
 
-int set_string(const char* text, const kernel_param* param) {
-  if (std::strlen(text) >= param->str->maxlen) return -ENOSPC;
-  sized_strscpy(param->str->string, text, param->str->maxlen);
-  return 0;
-}
-
-int get_string(char* buffer, const kernel_param* param) {
-  return print(buffer, param->str->string);
-}
-
 kernel_param element(const kparam_array& array, size_t index) {
   return {.ops = array.ops, .arg = static_cast<char*>(array.elem) + index * array.elemsize};
 }
@@ -96,6 +86,15 @@ int param_set_bool(const char* text, const kernel_param* param) {
   return kstrtobool(text ? text : "1", &variable<bool>(param));
 }
 
+int param_set_bint(const char* text, const kernel_param* param) {
+  bool value = false;
+  const int error = kstrtobool(text ? text : "1", &value);
+  if (!error) variable<int>(param) = value;
+  return error;
+}
+
+int param_get_bint(char* buffer, const kernel_param* param) { return param_get_int(buffer, param); }
+
 int param_get_bool(char* buffer, const kernel_param* param) {
   return print(buffer, variable<bool>(param) ? "Y" : "N");
 }
@@ -113,9 +112,20 @@ int param_get_charp(char* buffer, const kernel_param* param) {
   return scnprintf(buffer, PAGE_SIZE, "%s\n", variable<char*>(param));
 }
 
+int param_set_copystring(const char* text, const kernel_param* param) {
+  if (std::strlen(text) >= param->str->maxlen) return -ENOSPC;
+  sized_strscpy(param->str->string, text, param->str->maxlen);
+  return 0;
+}
+
+int param_get_string(char* buffer, const kernel_param* param) {
+  return print(buffer, param->str->string);
+}
+
+const kernel_param_ops param_ops_bint{KERNEL_PARAM_OPS_FL_NOARG, param_set_bint, param_get_bint};
 const kernel_param_ops param_ops_bool{KERNEL_PARAM_OPS_FL_NOARG, param_set_bool, param_get_bool};
 const kernel_param_ops param_ops_charp{0, param_set_charp, param_get_charp, free_string};
-const kernel_param_ops param_ops_string{0, set_string, get_string};
+const kernel_param_ops param_ops_string{0, param_set_copystring, param_get_string};
 const kernel_param_ops param_array_ops{0, set_array, get_array, free_array};
 
 int set_parameters(const module& owner, const std::vector<std::string>& parameters) {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "kernel/arch/arch.h"
+#include "kernel/irq/irq.h"
+#include "kernel/model/managed.h"
 #include "kernel/of/of.h"
-#include "linux/irq.h"
 #include "linux/of_platform.h"
 #include "soc/error.h"
 
@@ -37,7 +37,7 @@ platform_device* create_device(device_node* node, device* parent) {
   std::vector<resource> resources;
   for (resource res{}; !of_address_to_resource(node, static_cast<int>(resources.size()), &res);)
     resources.push_back(res);
-  pdev->dev.of_node = of_node_get(node);
+  device_set_node(&pdev->dev, of_fwnode_handle(of_node_get(node)));
   pdev->dev.parent = parent;
   node->populated = true;
   if (!platform_device_add_resources(pdev, resources.data(), resources.size()) &&
@@ -72,9 +72,11 @@ int of_irq_get(device_node* node, int index) {
   of_phandle_args specifier{kernel_node(lines[index].provider),
                             static_cast<int>(lines[index].arguments.size())};
   std::ranges::copy(lines[index].arguments, specifier.args);
-  unsigned type = IRQ_TYPE_NONE;
-  const int irq = gic_translate(specifier, type);
-  return irq > 0 && irq_set_irq_type(irq, type) ? -EINVAL : irq;
+  return map_interrupt(specifier);
+}
+
+int of_irq_count(device_node* node) {
+  return static_cast<int>(parse(node, &soc::Node::interrupts).size());
 }
 
 int of_irq_get_byname(device_node* node, const char* name) {
@@ -97,6 +99,21 @@ int of_platform_default_populate(device_node* root, const of_dev_auxdata* lookup
     }
   }
   return 0;
+}
+
+void of_platform_depopulate(device* parent) {
+  device_for_each_child(parent, nullptr, [](device* child, void*) {
+    if (child->bus != &platform_bus_type || !child->of_node || !child->of_node->populated) return 0;
+    of_platform_depopulate(child);
+    child->of_node->populated = false;
+    platform_device_unregister(to_platform_device(child));
+    return 0;
+  });
+}
+
+int devm_of_platform_populate(device* dev) {
+  of_platform_default_populate(dev->of_node, nullptr, dev);
+  return PTR_ERR_OR_ZERO(manage_pointer<of_platform_depopulate>(dev, dev));
 }
 
 platform_device* of_find_device_by_node(device_node* node) {

@@ -28,6 +28,34 @@ int read_array(const device_node* node, const char* name, size_t first, T* value
   return 0;
 }
 
+template <class T>
+int read_variable(const device_node* node, const char* name, T* values, size_t least, size_t most) {
+  std::string_view value;
+  if (const int error = find_value(node, name, value)) return error;
+  const size_t count = most ? value.size() / sizeof(T) : least;
+  if (count < least || (most && count > most)) return -EOVERFLOW;
+  const int error = read_array(node, name, 0, values, count);
+  return error ? error : static_cast<int>(count);
+}
+
+// Reads the entry of a phandle list that starts at `cell`, and moves that past it. It holds no
+// reference, and has no node where the list has 0 for an empty place.
+int next_entry(const device_node* node, const char* name, const char* cells_name, int cells,
+               u32& cell, of_phandle_args& entry) {
+  u32 handle = 0;
+  if (of_property_read_u32_index(node, name, cell++, &handle)) return -ENOENT;
+  entry = {of_find_node_by_phandle(handle)};
+  of_node_put(entry.np);
+  if (!handle) return 0;
+  u32 count = cells_name ? cells : std::max(cells, 0);
+  if (cells_name) of_property_read_u32(entry.np, cells_name, &count);
+  if (!entry.np || count > MAX_PHANDLE_ARGS || read_array(node, name, cell, entry.args, count))
+    return -EINVAL;
+  entry.args_count = static_cast<int>(count);
+  cell += count;
+  return 0;
+}
+
 }  // namespace
 
 property* of_find_property(const device_node* node, const char* name, int* length) {
@@ -54,6 +82,30 @@ int of_property_read_u16_array(const device_node* node, const char* name, u16* v
 int of_property_read_u32_array(const device_node* node, const char* name, u32* values,
                                size_t count) {
   return read_array(node, name, 0, values, count);
+}
+
+int of_property_read_u64_array(const device_node* node, const char* name, u64* values,
+                               size_t count) {
+  return read_array(node, name, 0, values, count);
+}
+
+int of_property_read_variable_u8_array(const device_node* node, const char* name, u8* values,
+                                       size_t least, size_t most) {
+  return read_variable(node, name, values, least, most);
+}
+
+int of_property_read_variable_u32_array(const device_node* node, const char* name, u32* values,
+                                        size_t least, size_t most) {
+  return read_variable(node, name, values, least, most);
+}
+
+int of_property_read_string_array(const device_node* node, const char* name, const char** values,
+                                  size_t most) {
+  const int count = of_property_count_strings(node, name);
+  if (count < 0 || !values) return count;
+  const int taken = static_cast<int>(std::min<size_t>(count, most));
+  for (int i = 0; i < taken; ++i) of_property_read_string_index(node, name, i, &values[i]);
+  return taken;
 }
 
 int of_property_read_u32_index(const device_node* node, const char* name, u32 index, u32* value) {
@@ -101,45 +153,26 @@ device_node* of_parse_phandle(const device_node* node, const char* name, int ind
              : of_find_node_by_phandle(handle);
 }
 
-int of_parse_phandle_with_args(const device_node* node, const char* name, const char* cells_name,
-                               int index, of_phandle_args* out) {
+int __of_parse_phandle_with_args(const device_node* node, const char* name, const char* cells_name,
+                                 int cells, int index, of_phandle_args* out) {
   if (index < 0) return -EINVAL;
-  u32 handle = 0;
-  for (u32 cell = 0; !of_property_read_u32_index(node, name, cell++, &handle); --index) {
-    // A phandle of 0 is an empty place in the list.
-    of_phandle_args entry{of_find_node_by_phandle(handle)};
-    u32 count = 0;
-    const bool malformed =
-        handle && (of_property_read_u32(entry.np, cells_name, &count) || count > MAX_PHANDLE_ARGS ||
-                   read_array(node, name, cell, entry.args, count));
-    if (!malformed && handle && !index) {
-      entry.args_count = static_cast<int>(count);
-      *out = entry;
-      return 0;
-    }
-    of_node_put(entry.np);
-    if (malformed) return -EINVAL;
-    cell += count;
+  of_phandle_args entry{};
+  for (u32 cell = 0; index >= 0; --index) {
+    if (const int error = next_entry(node, name, cells_name, cells, cell, entry)) return error;
   }
-  return -ENOENT;
+  if (!of_node_get(entry.np)) return -ENOENT;
+  *out = entry;
+  return 0;
 }
 
-const void* device_get_match_data(const device* dev) {
-  const of_device_id* entry =
-      dev->driver ? of_match_device(dev->driver->of_match_table, dev) : nullptr;
-  return entry ? entry->data : nullptr;
-}
-
-bool device_property_present(const device* dev, const char* name) {
-  return of_property_present(dev->of_node, name);
-}
-
-int device_property_read_u32(const device* dev, const char* name, u32* value) {
-  return of_property_read_u32(dev->of_node, name, value);
-}
-
-int device_property_read_string(const device* dev, const char* name, const char** value) {
-  return of_property_read_string(dev->of_node, name, value);
+int of_count_phandle_with_args(const device_node* node, const char* name, const char* cells_name) {
+  if (!of_property_present(node, name)) return -ENOENT;
+  of_phandle_args entry{};
+  u32 cell = 0;
+  for (int count = 0;; ++count) {
+    if (const int error = next_entry(node, name, cells_name, -1, cell, entry))
+      return error == -ENOENT ? count : error;
+  }
 }
 
 }  // namespace drydock

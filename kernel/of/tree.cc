@@ -55,6 +55,26 @@ device_node* get_found(const std::optional<soc::Node>& found) {
   return found ? of_node_get(kernel_node(*found)) : nullptr;
 }
 
+std::string path_of(const device_node& node) {
+  return node.parent ? path_of(*node.parent) + "/" + node.full_name : "";
+}
+
+// The greatest N of the aliases stemN, or of those that stand for `path`.
+int highest_alias(std::string_view stem, const char* path) {
+  const device_node* aliases = of_root->child;
+  while (aliases && !of_node_name_eq(aliases, "aliases")) aliases = aliases->sibling;
+  int highest = -ENODEV;
+  for (const property* alias = aliases ? aliases->properties : nullptr; alias;
+       alias = alias->next) {
+    int id = 0;
+    if (std::string_view(alias->name).starts_with(stem) &&
+        !kstrtoint(alias->name + stem.size(), 10, &id) &&
+        (!path || of_property_match_string(aliases, alias->name, path) == 0))
+      highest = std::max(highest, id);
+  }
+  return highest;
+}
+
 bool has_type(const device_node* node, const char* type) {
   return of_property_match_string(node, "device_type", type) == 0;
 }
@@ -110,6 +130,22 @@ device_node* of_find_compatible_node(device_node* from, const char* type, const 
   return from;
 }
 
+device_node* of_find_node_by_name(device_node* from, const char* name) {
+  do {
+    from = of_find_all_nodes(from);
+  } while (from && !of_node_name_eq(from, name));
+  return from;
+}
+
+device_node* of_find_matching_node_and_match(device_node* from, const of_device_id* table,
+                                             const of_device_id** match) {
+  do {
+    from = of_find_all_nodes(from);
+  } while (from && !of_match_node(table, from));
+  if (match) *match = of_match_node(table, from);
+  return from;
+}
+
 device_node* of_get_parent(const device_node* node) {
   return node ? of_node_get(node->parent) : nullptr;
 }
@@ -135,6 +171,29 @@ device_node* of_get_child_by_name(const device_node* node, const char* name) {
   return child;
 }
 
+device_node* of_get_available_child_by_name(const device_node* node, const char* name) {
+  device_node* child = nullptr;
+  for_each_available_child_of_node(node, child) {
+    if (of_node_name_eq(child, name)) break;
+  }
+  return child;
+}
+
+device_node* of_get_compatible_child(const device_node* node, const char* compatible) {
+  device_node* child = nullptr;
+  for_each_child_of_node(node, child) {
+    if (of_device_is_compatible(child, compatible)) break;
+  }
+  return child;
+}
+
+int of_get_available_child_count(const device_node* node) {
+  int count = 0;
+  device_node* child = nullptr;
+  for_each_available_child_of_node(node, child)++ count;
+  return count;
+}
+
 int of_get_child_count(const device_node* node) {
   return node ? static_cast<int>(board_node(node).children().size()) : 0;
 }
@@ -158,17 +217,17 @@ bool of_node_name_eq(const device_node* node, const char* name) {
 }
 
 int of_alias_get_id(const device_node* node, const char* stem) {
-  const std::optional<soc::Node> aliases = board().find_node("/aliases");
-  if (!aliases || !node) return -ENODEV;
-  for (const property* alias = kernel_node(*aliases)->properties; alias; alias = alias->next) {
-    int id = 0;
-    if (std::string_view(alias->name).starts_with(stem) &&
-        !kstrtoint(alias->name + std::strlen(stem), 10, &id) &&
-        board().find_node(alias->name) == board_node(node)) {
-      return id;
-    }
-  }
-  return -ENODEV;
+  return node ? highest_alias(stem, path_of(*node).c_str()) : -ENODEV;
+}
+
+int of_alias_get_highest_id(const char* stem) { return highest_alias(stem, nullptr); }
+
+int of_alias_from_compatible(const device_node* node, char* name, int size) {
+  const char* compatible = nullptr;
+  if (of_property_read_string(node, "compatible", &compatible)) return -ENODEV;
+  const char* comma = std::strchr(compatible, ',');
+  sized_strscpy(name, comma ? comma + 1 : compatible, size);
+  return 0;
 }
 
 const of_device_id* of_match_node(const of_device_id* table, const device_node* node) {

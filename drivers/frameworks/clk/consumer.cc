@@ -1,3 +1,5 @@
+#include <span>
+
 #include "drivers/frameworks/clk/core.h"
 #include "kernel/core/cpu.h"
 #include "kernel/core/events.h"
@@ -14,11 +16,42 @@ clk* keep_running(device* dev, clk* clock) {
   return manage_pointer<clk_disable_unprepare>(dev, clock);
 }
 
-}  // namespace
+clk* keep_prepared(device* dev, clk* clock) {
+  if (IS_ERR(clock)) return clock;
+  if (const int error = clk_prepare(clock)) return error_pointer(error);
+  return manage_pointer<clk_unprepare>(dev, clock);
+}
 
-clk* clk_get(device* dev, const char* name) {
-  const device_node* node = dev_of_node(dev);
-  const int index = name ? of_property_match_string(node, "clock-names", name) : 0;
+clk* allow_absent(clk* clock) { return PTR_ERR(clock) == -ENOENT ? nullptr : clock; }
+
+int index_of(const device_node* node, const char* name) {
+  return name ? of_property_match_string(node, "clock-names", name) : 0;
+}
+
+int get_each(device* dev, int count, clk_bulk_data* clocks, clk* (*get_one)(device*, const char*)) {
+  for (clk_bulk_data& each : std::span(clocks, count)) {
+    if (IS_ERR(each.clk = get_one(dev, each.id)))
+      return dev_err_probe(dev, PTR_ERR_OR_ZERO(std::exchange(each.clk, nullptr)),
+                           "no clock '%s'\n", each.id);
+  }
+  return 0;
+}
+
+void undo_each(int count, const clk_bulk_data* clocks, void (*undo)(clk*)) {
+  while (count--) undo(clocks[count].clk);
+}
+
+int do_each(int count, const clk_bulk_data* clocks, int (*action)(clk*), void (*undo)(clk*)) {
+  for (int i = 0; i < count; ++i) {
+    if (const int error = action(clocks[i].clk)) {
+      undo_each(i, clocks, undo);
+      return error;
+    }
+  }
+  return 0;
+}
+
+clk* get(const device* dev, const device_node* node, int index) {
   if (index < 0) return error_pointer(-ENOENT);
   const clk_hw* hw = clock_of_node(node, index);
   if (IS_ERR_OR_NULL(hw)) return error_pointer(PTR_ERR(hw));
@@ -27,6 +60,17 @@ clk* clk_get(device* dev, const char* name) {
   *clock = {hw->core, dev};
   __module_get(clock->core->owner);
   return clock;
+}
+
+}  // namespace
+
+clk* clk_get(device* dev, const char* name) {
+  return get(dev, dev_of_node(dev), index_of(dev_of_node(dev), name));
+}
+clk* clk_get_optional(device* dev, const char* name) { return allow_absent(clk_get(dev, name)); }
+clk* of_clk_get(device_node* node, int index) { return get(nullptr, node, index); }
+clk* of_clk_get_by_name(device_node* node, const char* name) {
+  return of_clk_get(node, index_of(node, name));
 }
 
 void clk_put(clk* clk) {
@@ -40,8 +84,56 @@ clk* devm_clk_get(device* dev, const char* name) {
 }
 
 clk* devm_clk_get_optional(device* dev, const char* name) {
-  clk* clock = devm_clk_get(dev, name);
-  return PTR_ERR(clock) == -ENOENT ? nullptr : clock;
+  return allow_absent(devm_clk_get(dev, name));
+}
+
+clk* devm_clk_get_prepared(device* dev, const char* name) {
+  return keep_prepared(dev, devm_clk_get(dev, name));
+}
+
+clk* devm_clk_get_optional_prepared(device* dev, const char* name) {
+  return keep_prepared(dev, devm_clk_get_optional(dev, name));
+}
+
+int devm_clk_bulk_get(device* dev, int count, clk_bulk_data* clocks) {
+  return get_each(dev, count, clocks, devm_clk_get);
+}
+
+int devm_clk_bulk_get_optional(device* dev, int count, clk_bulk_data* clocks) {
+  return get_each(dev, count, clocks, devm_clk_get_optional);
+}
+
+int devm_clk_bulk_get_all(device* dev, clk_bulk_data** clocks) {
+  const int count = std::max(of_count_phandle_with_args(dev->of_node, "clocks", "#clock-cells"), 0);
+  if (!(*clocks = static_cast<clk_bulk_data*>(
+            devm_kcalloc(dev, count, sizeof(clk_bulk_data), GFP_KERNEL))))
+    return -ENOMEM;
+  for (int i = 0; i < count; ++i) {
+    clk_bulk_data& each = (*clocks)[i];
+    of_property_read_string_index(dev->of_node, "clock-names", i, &each.id);
+    if (IS_ERR(each.clk = manage_pointer<clk_put>(dev, get(dev, dev->of_node, i))))
+      return PTR_ERR_OR_ZERO(each.clk);
+  }
+  return count;
+}
+
+int clk_bulk_prepare(int count, const clk_bulk_data* clocks) {
+  return do_each(count, clocks, clk_prepare, clk_unprepare);
+}
+int clk_bulk_enable(int count, const clk_bulk_data* clocks) {
+  return do_each(count, clocks, clk_enable, clk_disable);
+}
+int clk_bulk_prepare_enable(int count, const clk_bulk_data* clocks) {
+  return do_each(count, clocks, clk_prepare_enable, clk_disable_unprepare);
+}
+void clk_bulk_disable(int count, const clk_bulk_data* clocks) {
+  undo_each(count, clocks, clk_disable);
+}
+void clk_bulk_unprepare(int count, const clk_bulk_data* clocks) {
+  undo_each(count, clocks, clk_unprepare);
+}
+void clk_bulk_disable_unprepare(int count, const clk_bulk_data* clocks) {
+  undo_each(count, clocks, clk_disable_unprepare);
 }
 
 clk* devm_clk_get_enabled(device* dev, const char* name) {

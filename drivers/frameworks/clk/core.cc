@@ -7,6 +7,7 @@
 
 #include "drivers/frameworks/frameworks.h"
 #include "kernel/core/cpu.h"
+#include "kernel/lib/format.h"
 #include "kernel/model/managed.h"
 
 namespace drydock {
@@ -96,6 +97,7 @@ int clk_hw_register(device* dev, clk_hw* hw) {
   if (!init.ops || init.num_parents > 1 || (init.num_parents && !parent)) return -EINVAL;
   module* owner = dev && dev->driver ? dev->driver->owner : nullptr;
   hw->core = &clocks.emplace_back(clk_core{init.name, hw, init.ops, parent, init.flags, owner});
+  hw->clk = &(hw->core->own = {hw->core, dev});
   if (!(init.flags & CLK_IS_CRITICAL)) return 0;
   const int error = prepare(hw->core);
   return error ? error : enable(hw->core);
@@ -106,16 +108,35 @@ int devm_clk_hw_register(device* dev, clk_hw* hw) {
   return error ? error : manage(dev, ManagedClock{hw});
 }
 
-void clk_hw_unregister(clk_hw* hw) { hw->core->hw = nullptr; }
+clk* clk_register(device* dev, clk_hw* hw) {
+  const int error = clk_hw_register(dev, hw);
+  return error ? error_pointer(error) : hw->clk;
+}
+
+clk* devm_clk_register(device* dev, clk_hw* hw) {
+  const int error = devm_clk_hw_register(dev, hw);
+  return error ? error_pointer(error) : hw->clk;
+}
+
+void clk_hw_unregister(clk_hw* hw) {
+  forget_providers_of(hw);
+  hw->core->hw = nullptr;
+}
+
+clk_hw* __clk_get_hw(clk* clk) { return clk ? clk->core->hw : nullptr; }
+unsigned long clk_hw_get_rate(const clk_hw* hw) { return rate_of(hw->core); }
 
 const char* clk_hw_get_name(const clk_hw* hw) { return hw->core->name.c_str(); }
 
 void disable_unused_clocks() {
-  const IrqsOff irqs_off;
   for (const clk_core& core : clocks | std::views::reverse) {
     if (!core.hw || core.enabled || core.flags & CLK_IGNORE_UNUSED) continue;
     auto* stop = core.ops->disable_unused ? core.ops->disable_unused : core.ops->disable;
-    if (stop && core.ops->is_enabled && core.ops->is_enabled(core.hw)) stop(core.hw);
+    if (const IrqsOff irqs_off; stop && core.ops->is_enabled && core.ops->is_enabled(core.hw))
+      stop(core.hw);
+    if (!core.prepared && core.ops->unprepare && core.ops->is_prepared &&
+        core.ops->is_prepared(core.hw))
+      core.ops->unprepare(core.hw);
   }
 }
 

@@ -6,6 +6,13 @@
 
 namespace drydock {
 
+// One user's hold on a clock.
+struct clk {
+  clk_core* core;
+  const device* user;
+  int protections = 0;  // Of its rate.
+};
+
 // One clock of the tree.
 struct clk_core {
   std::string name;
@@ -16,12 +23,8 @@ struct clk_core {
   module* owner;
   int prepared = 0;
   int enabled = 0;
-};
-
-// One user's hold on a clock.
-struct clk {
-  clk_core* core;
-  const device* user;
+  int protectors = 0;
+  clk own{};
 };
 
 int prepare(clk_core* core);
@@ -29,6 +32,9 @@ void unprepare(clk_core* core);
 int enable(clk_core* core);
 void disable(clk_core* core);
 unsigned long rate_of(const clk_core* core);
+
+// Drops the providers that were given this clock as their data.
+void forget_providers_of(const clk_hw* hw);
 
 // The clock that an entry of a node's `clocks` names, or an ERR_PTR().
 clk_hw* clock_of_node(const device_node* node, int index);

@@ -12,6 +12,7 @@ namespace {
 struct Provider {
   clk_hw* (*get)(of_phandle_args*, void*);
   void* data;
+  clk* (*get_older)(of_phandle_args*, void*) = nullptr;
 };
 
 std::map<const device_node*, Provider> providers;
@@ -59,7 +60,7 @@ clk_hw* devm_clk_hw_register_fixed_factor(device* dev, const char* name, const c
   auto* clock = static_cast<FixedFactor*>(devm_kzalloc(dev, sizeof(FixedFactor), GFP_KERNEL));
   if (!clock) return error_pointer(-ENOMEM);
   const clk_init_data init{name, &kFixedFactorOps, &parent_name, 1, flags};
-  *clock = {{nullptr, &init}, mult, div};
+  *clock = {{.init = &init}, mult, div};
   if (const int error = div ? devm_clk_hw_register(dev, clock) : -EINVAL)
     return error_pointer(error);
   return clock;
@@ -68,6 +69,44 @@ clk_hw* devm_clk_hw_register_fixed_factor(device* dev, const char* name, const c
 int devm_of_clk_add_hw_provider(device* dev, clk_hw* (*get)(of_phandle_args*, void*), void* data) {
   providers[dev->of_node] = {get, data};
   return manage(dev, ManagedProvider{dev->of_node});
+}
+
+clk_hw* devm_clk_hw_register_fixed_rate(device* dev, const char* name, const char* parent_name,
+                                        unsigned long flags, unsigned long rate) {
+  auto* clock = static_cast<FixedRate*>(devm_kzalloc(dev, sizeof(FixedRate), GFP_KERNEL));
+  if (!clock) return error_pointer(-ENOMEM);
+  const clk_init_data init{name, &kFixedRateOps, &parent_name, parent_name != nullptr, flags};
+  *clock = {{.init = &init}, static_cast<u32>(rate)};
+  if (const int error = devm_clk_hw_register(dev, clock)) return error_pointer(error);
+  return clock;
+}
+
+int of_clk_add_hw_provider(device_node* node, clk_hw* (*get)(of_phandle_args*, void*), void* data) {
+  if (node) providers[node] = {get, data};
+  return 0;
+}
+
+int of_clk_add_provider(device_node* node, clk* (*get)(of_phandle_args*, void*), void* data) {
+  if (node) providers[node] = {nullptr, data, get};
+  return 0;
+}
+
+void of_clk_del_provider(device_node* node) { providers.erase(node); }
+
+void forget_providers_of(const clk_hw* hw) {
+  std::erase_if(providers, [hw](const auto& each) {
+    return each.second.data == hw || each.second.data == hw->clk;
+  });
+}
+
+clk* of_clk_src_simple_get(of_phandle_args* /*specifier*/, void* data) {
+  return static_cast<clk*>(data);
+}
+
+clk* of_clk_src_onecell_get(of_phandle_args* specifier, void* data) {
+  const auto& table = *static_cast<clk_onecell_data*>(data);
+  if (specifier->args[0] >= table.clk_num) return error_pointer(-EINVAL);
+  return table.clks[specifier->args[0]];
 }
 
 clk_hw* of_clk_hw_simple_get(of_phandle_args* /*specifier*/, void* data) {
@@ -89,7 +128,10 @@ clk_hw* clock_of_node(const device_node* node, int index) {
   of_node_put(specifier.np);
   const auto provider = providers.find(specifier.np);
   if (provider == providers.end()) return error_pointer(-EPROBE_DEFER);
-  return provider->second.get(&specifier, provider->second.data);
+  const auto [get, data, get_older] = provider->second;
+  if (get) return get(&specifier, data);
+  clk* clock = get_older(&specifier, data);
+  return IS_ERR(clock) ? error_pointer(PTR_ERR(clock)) : __clk_get_hw(clock);
 }
 
 const char* of_clk_get_parent_name(const device_node* node, int index) {

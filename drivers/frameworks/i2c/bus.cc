@@ -1,12 +1,9 @@
 // Adapters, clients and drivers.
 #include <cstring>
 
+#include "drivers/frameworks/class_files.h"
 #include "drivers/frameworks/frameworks.h"
-#include "kernel/lib/format.h"
-#include "kernel/model/managed.h"
-#include "linux/i2c.h"
-#include "linux/jiffies.h"
-#include "linux/slab.h"
+#include "drivers/frameworks/i2c/i2c.h"
 
 namespace drydock {
 namespace {
@@ -36,9 +33,9 @@ int probe(device* dev) {
   return driver.probe ? driver.probe(&client) : -EINVAL;
 }
 
-void remove(device* dev) {
-  if (const i2c_driver& driver = *to_i2c_driver(dev->driver); driver.remove)
-    driver.remove(to_i2c_client(dev));
+template <auto kSlot>
+void call_driver(device* dev) {
+  if (auto* own = to_i2c_driver(dev->driver)->*kSlot) own(to_i2c_client(dev));
 }
 
 device* find_by_name(const std::string& name) {
@@ -55,19 +52,55 @@ bool exists(const std::string& name) {
 // A client's name is its `compatible` without the vendor.
 void add_client_of(i2c_adapter& adapter, device_node* node) {
   i2c_board_info info{.of_node = node};
-  const char* compatible = nullptr;
   u32 address = 0;
-  if (of_property_read_string(node, "compatible", &compatible) ||
+  if (of_alias_from_compatible(node, info.type, sizeof(info.type)) ||
       of_property_read_u32(node, "reg", &address)) {
     dev_err(&adapter.dev, "%pOF needs a 'compatible' and a 'reg'\n", node);
     return;
   }
-  const char* comma = std::strchr(compatible, ',');
-  sized_strscpy(info.type, comma ? comma + 1 : compatible, sizeof(info.type));
+
   info.addr = address;
   if (const i2c_client* client = i2c_new_client_device(&adapter, &info); IS_ERR(client))
     dev_err(&adapter.dev, "cannot add %pOF: %pe\n", node, client);
 }
+
+void detect(i2c_adapter& adapter, const i2c_driver& driver) {
+  if (!driver.detect || !driver.address_list || !(adapter.class_ & driver.class_)) return;
+  for (const u16* address = driver.address_list; *address != I2C_CLIENT_END; ++address) {
+    i2c_client candidate{.addr = *address, .adapter = &adapter};
+    i2c_board_info info{.addr = *address};
+    if (find_client(adapter, *address) || i2c_smbus_read_byte(&candidate) < 0 ||
+        driver.detect(&candidate, &info))
+      continue;
+    if (i2c_client* client = i2c_new_client_device(&adapter, &info); !IS_ERR(client))
+      client->detected_by = &driver;
+  }
+}
+
+// "NAME ADDRESS".
+int add_named_client(i2c_adapter& adapter, const std::string& text) {
+  const size_t space = text.find(' ');
+  i2c_board_info info{};
+  if (space >= sizeof(info.type) || kstrtou16(&text[space + 1], 0, &info.addr)) return -EINVAL;
+  text.copy(info.type, space);
+  return PTR_ERR_OR_ZERO(i2c_new_client_device(&adapter, &info));
+}
+
+int delete_client(i2c_adapter& adapter, long long address) {
+  i2c_client* client =
+      address == static_cast<u16>(address) ? find_client(adapter, address) : nullptr;
+  // Those that a node or a driver has made are not the user's to delete.
+  if (!client || client->dev.of_node || std::strcmp(client->name, "dummy") == 0) return -ENOENT;
+  i2c_unregister_device(client);
+  return 0;
+}
+
+const ClassFile<i2c_adapter> kAdapterFiles[] = {
+    {"name", [](i2c_adapter& adapter) -> Shown { return adapter.name; }},
+    {"new_device", nullptr, nullptr, add_named_client},
+    {"delete_device", nullptr, delete_client}};
+const ClassFile<i2c_client> kClientFiles[] = {
+    {"name", [](i2c_client& client) -> Shown { return client.name; }}};
 
 struct ManagedAdapter {
   i2c_adapter* adapter;
@@ -81,9 +114,28 @@ struct ManagedClient {
 
 }  // namespace
 
-const bus_type i2c_bus_type{.name = "i2c", .match = match, .probe = probe, .remove = remove};
+const bus_type i2c_bus_type{.name = "i2c",
+                            .match = match,
+                            .probe = probe,
+                            .remove = call_driver<&i2c_driver::remove>,
+                            .shutdown = call_driver<&i2c_driver::shutdown>};
 
-void init_i2c() { bus_register(&i2c_bus_type); }
+void init_i2c() {
+  bus_register(&i2c_bus_type);
+  init_i2c_nodes();
+}
+
+i2c_client* i2c_verify_client(device* dev) {
+  return dev->type == &kClientType ? to_i2c_client(dev) : nullptr;
+}
+
+i2c_client* find_client(i2c_adapter& adapter, u16 address) {
+  device* found = device_find_child(&adapter.dev, &address, [](device* child, void* wanted) -> int {
+    return i2c_verify_client(child) && to_i2c_client(child)->addr == *static_cast<u16*>(wanted);
+  });
+  put_device(found);
+  return found ? to_i2c_client(found) : nullptr;
+}
 
 int i2c_add_numbered_adapter(i2c_adapter* adapter) {
   if (adapter->nr == -1) return i2c_add_adapter(adapter);
@@ -102,15 +154,25 @@ int i2c_add_numbered_adapter(i2c_adapter* adapter) {
     put_device(&dev);
     return error;
   }
+  add_files(dev.kobj, *adapter, kAdapterFiles);
+  note_registered(adapter, "an I2C adapter", dev.parent);
+  if ((error = prepare_recovery(*adapter)) || (error = add_node(*adapter))) {
+    i2c_del_adapter(adapter);
+    return error;
+  }
   device_node* child = nullptr;
   for_each_available_child_of_node(dev.of_node, child) add_client_of(*adapter, child);
-  return 0;
+  return bus_for_each_drv(&i2c_bus_type, nullptr, adapter, [](device_driver* driver, void* added) {
+    detect(*static_cast<i2c_adapter*>(added), *to_i2c_driver(driver));
+    return 0;
+  });
 }
 
 int i2c_add_adapter(i2c_adapter* adapter) {
   adapter->nr = adapter->dev.of_node ? of_alias_get_id(adapter->dev.of_node, "i2c") : -1;
   if (adapter->nr < 0) {
-    for (adapter->nr = 0; exists(adapter_name(adapter->nr));) ++adapter->nr;
+    adapter->nr = std::max(of_alias_get_highest_id("i2c") + 1, 0);
+    while (exists(adapter_name(adapter->nr))) ++adapter->nr;
   }
   return i2c_add_numbered_adapter(adapter);
 }
@@ -122,6 +184,8 @@ int devm_i2c_add_adapter(device* dev, i2c_adapter* adapter) {
 
 void i2c_del_adapter(i2c_adapter* adapter) {
   if (!device_is_registered(&adapter->dev)) return;
+  remove_node(*adapter);
+  notify(event::Released{adapter});
   // A client's driver may own dummies, which came after it and which it removes itself.
   const auto remove_first = [](device* child, void*) {
     if (child->type == &kClientType) i2c_unregister_device(to_i2c_client(child));
@@ -150,10 +214,21 @@ void i2c_put_adapter(i2c_adapter* adapter) {
 int i2c_register_driver(module* owner, i2c_driver* driver) {
   driver->driver.owner = owner;
   driver->driver.bus = &i2c_bus_type;
-  return driver_register(&driver->driver);
+  if (const int error = driver_register(&driver->driver)) return error;
+  return bus_for_each_dev(&i2c_bus_type, nullptr, driver, [](device* dev, void* added) {
+    if (dev->type == &kAdapterType) detect(*to_i2c_adapter(dev), *static_cast<i2c_driver*>(added));
+    return 0;
+  });
 }
 
-void i2c_del_driver(i2c_driver* driver) { driver_unregister(&driver->driver); }
+void i2c_del_driver(i2c_driver* driver) {
+  bus_for_each_dev(&i2c_bus_type, nullptr, driver, [](device* dev, void* going) {
+    if (i2c_verify_client(dev) && to_i2c_client(dev)->detected_by == going)
+      i2c_unregister_device(to_i2c_client(dev));
+    return 0;
+  });
+  driver_unregister(&driver->driver);
+}
 
 i2c_client* i2c_new_client_device(i2c_adapter* adapter, const i2c_board_info* info) {
   const bool ten_bits = info->flags & I2C_CLIENT_TEN;
@@ -169,9 +244,10 @@ i2c_client* i2c_new_client_device(i2c_adapter* adapter, const i2c_board_info* in
   dev.bus = &i2c_bus_type;
   dev.type = &kClientType;
   dev.platform_data = info->platform_data;
-  dev.of_node = of_node_get(info->of_node);
+  device_set_node(&dev, fwnode_handle_get(info->of_node ? &info->of_node->fwnode : info->fwnode));
   int error = dev_set_name(&dev, "%d-%04x", adapter->nr, info->addr | (ten_bits ? 0xa000 : 0));
   if (!error) error = exists(dev_name(&dev)) ? -EBUSY : device_add(&dev);
+  if (!error) add_files(dev.kobj, *client, kClientFiles);
   if (!error) return client;
   put_device(&dev);
   return error_pointer(error);

@@ -18,11 +18,15 @@ regmap* map_of_found(device_node* node) {
 }  // namespace
 
 regmap* syscon_node_to_regmap(device_node* node) {
+  return of_device_is_compatible(node, "syscon") ? device_node_to_regmap(node)
+                                                 : error_pointer(-EINVAL);
+}
+
+regmap* device_node_to_regmap(device_node* node) {
   static std::map<const device_node*, regmap*> maps;
   if (maps.contains(node)) return maps[node];
   resource registers{};
-  if (!of_device_is_compatible(node, "syscon") || of_address_to_resource(node, 0, &registers))
-    return error_pointer(-EINVAL);
+  if (of_address_to_resource(node, 0, &registers)) return error_pointer(-EINVAL);
   void* base = of_iomap(node, 0);
   if (!base) return error_pointer(-ENOMEM);
   const regmap_config config{.reg_bits = 32,
@@ -39,6 +43,15 @@ regmap* syscon_node_to_regmap(device_node* node) {
 
 regmap* syscon_regmap_lookup_by_phandle(device_node* node, const char* property) {
   return map_of_found(property ? of_parse_phandle(node, property, 0) : of_node_get(node));
+}
+
+regmap* syscon_regmap_lookup_by_phandle_args(device_node* node, const char* property, int count,
+                                             unsigned* arguments) {
+  of_phandle_args found{};
+  if (const int error = of_parse_phandle_with_fixed_args(node, property, count, 0, &found))
+    return error_pointer(error);
+  std::memcpy(arguments, found.args, count * sizeof(*arguments));
+  return map_of_found(found.np);
 }
 
 regmap* syscon_regmap_lookup_by_compatible(const char* compatible) {

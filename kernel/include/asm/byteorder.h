@@ -44,3 +44,7 @@ API_END
 #define htonl		swab32
 #define ntohl		swab32
 #endif
+
+/* These swap the halves of a word. */
+#define swahw32(word)	  ((u32)(word) << 16 | (u32)(word) >> 16)
+#define swahw32s(pointer) ((void)(*(pointer) = swahw32(*(pointer))))

@@ -54,4 +54,27 @@ static inline bool bitmap_empty(const unsigned long *map, unsigned int bits)
 {
 	return find_first_bit(map, bits) == bits;
 }
+
+#define bitmap_alloc bitmap_zalloc
+
+/* Bit N is in the same place in an array of any width, since the CPU is little-endian. */
+static inline unsigned long bitmap_get_value8(const unsigned long *map, unsigned long start)
+{
+	return ((const u8 *)map)[start / 8];
+}
+static inline void bitmap_set_value8(unsigned long *map, unsigned long value, unsigned long start)
+{
+	((u8 *)map)[start / 8] = value;
+}
+void bitmap_from_arr32(unsigned long *to, const u32 *from, unsigned int bits);
+void bitmap_to_arr32(u32 *to, const unsigned long *from, unsigned int bits);
+/* Takes the bits of @mask from @fresh, and the others from @old. */
+void bitmap_replace(unsigned long *to, const unsigned long *old, const unsigned long *fresh,
+		    const unsigned long *mask, unsigned int bits);
+
+/* Each byte of the map that is not 0, and the bit at which it starts. */
+#define for_each_set_clump8(start, clump, map, size)                                \
+	for ((start) = 0; ((start) = find_next_bit(map, size, start)) < (size) &&   \
+			  ((start) &= ~7, (clump) = bitmap_get_value8(map, start)); \
+	     (start) += 8)
 API_END

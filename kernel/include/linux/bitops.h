@@ -115,4 +115,18 @@ unsigned long find_last_bit(const unsigned long *map, unsigned long size);
 	for ((bit) = find(map, size, 0); (bit) < (size); (bit) = find(map, size, (bit) + 1))
 #define for_each_set_bit(bit, map, size)   __for_each_found(bit, find_next_bit, map, size)
 #define for_each_clear_bit(bit, map, size) __for_each_found(bit, find_next_zero_bit, map, size)
+
+#define for_each_set_bit_from(bit, map, size)                       \
+	for ((bit) = find_next_bit(map, size, bit); (bit) < (size); \
+	     (bit) = find_next_bit(map, size, (bit) + 1))
+#define BITS_TO_BYTES(bits) (((bits) + 7) / 8)
+#define BITS_TO_U32(bits)   (((bits) + 31) / 32)
+
+static inline unsigned long __ffs64(u64 word) { return __builtin_ctzll(word); }
+/* How many bits it takes to number @count things; -1 for none. */
+static inline int get_count_order(unsigned int count) { return count ? fls(count - 1) : -1; }
+static inline u8 rol8(u8 byte, unsigned int by) { return byte << by % 8 | byte >> -by % 8; }
+static inline u8 ror8(u8 byte, unsigned int by) { return rol8(byte, -by); }
+static inline u16 rol16(u16 word, unsigned int by) { return word << by % 16 | word >> -by % 16; }
+static inline u16 ror16(u16 word, unsigned int by) { return rol16(word, -by); }
 API_END

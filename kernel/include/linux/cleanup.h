@@ -49,6 +49,24 @@ DEFINE_FREE(kfree, void *, IS_ERR(_T) ? (void)0 : kfree(_T))
 				   *__once = &__held;                                            \
 	     __once; __once = NULL)
 
+/* CLASS(name, variable)(...) declares one that is made by @make and, as _T, undone by @release. */
+#define DEFINE_CLASS(name, type, release, make, ...)                                \
+	typedef type class_##name##_t;                                              \
+	static inline type class_##name##_constructor(__VA_ARGS__) { return make; } \
+	static inline void class_##name##_destructor(type *variable)                \
+	{                                                                           \
+		type _T = *variable;                                                \
+		release;                                                            \
+	}
+#define CLASS(name, variable) \
+	class_##name##_t variable __cleanup(class_##name##_destructor) = class_##name##_constructor
+
+DEFINE_FREE(bitmap, unsigned long *, kfree(_T))
+
+DEFINE_GUARD(raw_spinlock, spinlock_t *, spin_lock(_T), spin_unlock(_T))
+DEFINE_GUARD(raw_spinlock_irq, spinlock_t *, spin_lock_irq(_T), spin_unlock_irq(_T))
+DEFINE_GUARD(raw_spinlock_irqsave, spinlock_t *, spin_lock_irqsave(_T, flags),
+	     spin_unlock_irqrestore(_T, flags))
 DEFINE_GUARD(mutex, struct mutex *, mutex_lock(_T), mutex_unlock(_T))
 DEFINE_GUARD(spinlock, spinlock_t *, spin_lock(_T), spin_unlock(_T))
 DEFINE_GUARD(spinlock_bh, spinlock_t *, spin_lock_bh(_T), spin_unlock_bh(_T))

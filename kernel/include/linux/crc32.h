@@ -15,3 +15,6 @@ API_END
 /* For multicast hash filters, in the two bit orders that hardware uses. */
 #define ether_crc_le(size, data) crc32_le(~0U, data, size)
 #define ether_crc(size, data)	 bitrev32(ether_crc_le(size, data))
+
+#define bitrev16(word) ((u16)(bitrev32(word) >> 16))
+#define bitrev8(byte)  ((u8)(bitrev32(byte) >> 24))

@@ -34,3 +34,13 @@ API_END
 #define dev_warn_ratelimited(...) __print_limited(dev_warn(__VA_ARGS__))
 #define dev_info_ratelimited(...) __print_limited(dev_info(__VA_ARGS__))
 #define dev_dbg_ratelimited(...)  __print_debug(__print_limited(dev_dbg(__VA_ARGS__)))
+
+#define dev_notice_once(...)	    __print_once(dev_notice(__VA_ARGS__))
+#define dev_dbg_once(...)	    __print_debug(__print_once(dev_dbg(__VA_ARGS__)))
+#define dev_crit_ratelimited(...)   __print_limited(dev_crit(__VA_ARGS__))
+#define dev_notice_ratelimited(...) __print_limited(dev_notice(__VA_ARGS__))
+#define dev_WARN(dev, fmt, ...)	    WARN(1, "%s: " fmt, dev_name(dev), ##__VA_ARGS__)
+#define dev_WARN_ONCE(dev, condition, fmt, ...) \
+	WARN_ONCE(condition, "%s: " fmt, dev_name(dev), ##__VA_ARGS__)
+#define dev_err_ptr_probe(dev, error, ...)    ERR_PTR(dev_err_probe(dev, error, __VA_ARGS__))
+#define dev_err_cast_probe(dev, pointer, ...) dev_err_ptr_probe(dev, PTR_ERR(pointer), __VA_ARGS__)

@@ -19,6 +19,7 @@ API_BEGIN
 struct device;
 struct device_driver;
 struct device_node;
+struct fwnode_handle;
 struct KEYWORD(class);
 
 struct bus_type {
@@ -43,6 +44,7 @@ struct device_driver {
 	bool suppress_bind_attrs;
 	enum probe_type probe_type;
 	const struct of_device_id *of_match_table;
+	const struct acpi_device_id *acpi_match_table;
 	/* -EPROBE_DEFER asks to be tried again when another device has bound. */
 	int (*probe)(struct device *dev);
 	int (*remove)(struct device *dev);
@@ -85,11 +87,13 @@ struct device {
 	void *platform_data;
 	void *driver_data;
 	struct device_node *of_node;
+	struct fwnode_handle *fwnode;
 	struct mutex mutex; /* Held over probe() and remove(). */
 	struct dev_pm_info power;
 	struct dev_pin_info *pins;
 	u64 *dma_mask;
 	u64 coherent_dma_mask;
+	unsigned int max_segment_size; /* Of one entry of a scatterlist; 0 for the default. */
 	dev_t devt;
 	u32 id;
 	const struct attribute_group **groups;
@@ -209,6 +213,12 @@ int device_for_each_child(struct device *parent, void *data,
 typedef int (*device_match_t)(struct device *dev, const void *data);
 int device_match_name(struct device *dev, const void *name);
 int device_match_of_node(struct device *dev, const void *node);
+int device_match_fwnode(struct device *dev, const void *fwnode);
+int device_match_any(struct device *dev, const void *unused);
+struct device *device_find_child(struct device *parent, void *data,
+				 int (*match)(struct device *dev, void *data));
+struct device *device_find_child_by_name(struct device *parent, const char *name);
+struct device *device_find_any_child(struct device *parent);
 struct device *bus_find_device(const struct bus_type *bus, struct device *start, const void *data,
 			       device_match_t match);
 struct device *class_find_device(const struct KEYWORD(class) * cls, const struct device *start,
@@ -217,6 +227,14 @@ struct device *class_find_device(const struct KEYWORD(class) * cls, const struct
 	bus_find_device(bus, start, name, device_match_name)
 #define bus_find_device_by_of_node(bus, node) bus_find_device(bus, NULL, node, device_match_of_node)
 #define class_find_device_by_name(cls, name)  class_find_device(cls, NULL, name, device_match_name)
+
+#define bus_find_device_by_fwnode(bus, fwnode) \
+	bus_find_device(bus, NULL, fwnode, device_match_fwnode)
+#define class_find_device_by_of_node(cls, node) \
+	class_find_device(cls, NULL, node, device_match_of_node)
+
+/* Gives a device another's node, with a reference. */
+void device_set_of_node_from_dev(struct device *dev, const struct device *other);
 
 /* Whether a device can end a system suspend, and whether it should. */
 static inline bool device_can_wakeup(const struct device *dev) { return dev->power.can_wakeup; }
@@ -233,6 +251,19 @@ static inline void device_set_wakeup_capable(struct device *dev, bool capable)
 
 int device_set_wakeup_enable(struct device *dev, bool enable); /* -EINVAL if it cannot. */
 int device_init_wakeup(struct device *dev, bool enable);       /* Sets both. */
+#define device_wakeup_enable(dev)  device_set_wakeup_enable(dev, true)
+#define device_wakeup_disable(dev) ((void)device_set_wakeup_enable(dev, false))
+
+/*
+ * A device that should wake the system has an event: one that lasts until pm_relax(), or one that
+ * is over at once. They are counted. Only a hard one, or an armed interrupt, ends a suspend.
+ */
+void pm_stay_awake(struct device *dev);
+void pm_relax(struct device *dev);
+void pm_wakeup_dev_event(struct device *dev, unsigned int ms, bool hard);
+#define pm_wakeup_event(dev, ms)  pm_wakeup_dev_event(dev, ms, false)
+#define pm_wakeup_hard_event(dev) pm_wakeup_dev_event(dev, 0, true)
+void pm_system_wakeup(void);
 API_END
 
 /* The whole of a module that only registers one driver. */
@@ -240,3 +271,7 @@ API_END
 	static int __init driver##_init(void) { return add(&(driver), ##__VA_ARGS__); } \
 	static void __exit driver##_exit(void) { remove(&(driver), ##__VA_ARGS__); }    \
 	module_init(driver##_init) module_exit(driver##_exit)
+/* The same for a driver that is never to be unloaded. */
+#define builtin_driver(driver, add, ...)                                                \
+	static int __init driver##_init(void) { return add(&(driver), ##__VA_ARGS__); } \
+	module_init(driver##_init)

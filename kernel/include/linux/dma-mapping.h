@@ -23,6 +23,22 @@ int dma_set_mask(struct device *dev, u64 mask);
 int dma_set_coherent_mask(struct device *dev, u64 mask);
 int dma_set_mask_and_coherent(struct device *dev, u64 mask);
 
+/* The same, for a device whose bus has given it no mask. */
+static inline int dma_coerce_mask_and_coherent(struct device *dev, u64 mask)
+{
+	dev->dma_mask = &dev->coherent_dma_mask;
+	return dma_set_mask_and_coherent(dev, mask);
+}
+
+static inline void dma_set_max_seg_size(struct device *dev, unsigned int size)
+{
+	dev->max_segment_size = size;
+}
+static inline unsigned int dma_get_max_seg_size(const struct device *dev)
+{
+	return dev->max_segment_size ? dev->max_segment_size : SZ_64K;
+}
+
 /* Zeroed, uncached memory that both sides may use at once, with barriers. NULL on failure. */
 void *dma_alloc_coherent(struct device *dev, size_t size, dma_addr_t *handle, gfp_t gfp);
 void dma_free_coherent(struct device *dev, size_t size, void *memory, dma_addr_t handle);

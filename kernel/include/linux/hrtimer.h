@@ -37,4 +37,10 @@ static inline u64 hrtimer_forward_now(struct hrtimer *timer, ktime_t interval)
 {
 	return hrtimer_forward(timer, ktime_get(), interval);
 }
+
+/* Queues it for the expiry that it has. */
+static inline void hrtimer_restart(struct hrtimer *timer)
+{
+	hrtimer_start(timer, hrtimer_get_expires(timer), HRTIMER_MODE_ABS);
+}
 API_END

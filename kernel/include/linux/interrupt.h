@@ -13,10 +13,15 @@
 #define IRQF_TRIGGER_LOW     0x8
 #define IRQF_TRIGGER_MASK    0xf
 #define IRQF_SHARED	     0x80
+#define IRQF_IRQPOLL	     0x1000
 #define IRQF_ONESHOT	     0x2000 /* The line stays masked until the thread function returns. */
 #define IRQF_NO_SUSPEND	     0x4000
 #define IRQF_NO_THREAD	     0x10000
+#define IRQF_EARLY_RESUME    0x20000
+#define IRQF_COND_SUSPEND    0x40000
 #define IRQF_NO_AUTOEN	     0x80000 /* It starts disabled. */
+
+#define IRQ_NOTCONNECTED (1U << 31)
 
 API_BEGIN
 struct device;
@@ -48,6 +53,13 @@ static inline int devm_request_irq(struct device *dev, unsigned int irq, irq_han
 {
 	return devm_request_threaded_irq(dev, irq, handler, NULL, flags, name, dev_id);
 }
+
+/* Has @handler run in whichever context the line offers, and says which; or gives an error. */
+enum { IRQC_IS_HARDIRQ, IRQC_IS_NESTED };
+int request_any_context_irq(unsigned int irq, irq_handler_t handler, unsigned long flags,
+			    const char *name, void *dev_id);
+int devm_request_any_context_irq(struct device *dev, unsigned int irq, irq_handler_t handler,
+				 unsigned long flags, const char *name, void *dev_id);
 
 /* Sleeps until the handler has finished, and returns its name. */
 const void *free_irq(unsigned int irq, void *dev_id);

@@ -43,6 +43,23 @@ void writesl(volatile void __iomem *port, const void *from, size_t count);
 void memcpy_fromio(void *to, const volatile void __iomem *from, size_t size);
 void memcpy_toio(volatile void __iomem *to, const void *from, size_t size);
 void memset_io(volatile void __iomem *to, int byte, size_t size);
+
+/* The bus has 32 bits, so these take the low half and then the high. */
+static inline u64 readq(const volatile void __iomem *address)
+{
+	u64 low = readl(address);
+
+	return low | (u64)readl((const volatile char __iomem *)address + 4) << 32;
+}
+
+static inline void writeq(u64 value, volatile void __iomem *address)
+{
+	writel(value, address);
+	writel(value >> 32, (volatile char __iomem *)address + 4);
+}
+
+#define lo_hi_readq  readq
+#define lo_hi_writeq writeq
 API_END
 
 #define __raw_readb  readb_relaxed

@@ -5,14 +5,17 @@
 
 #define IORESOURCE_IO	     0x100
 #define IORESOURCE_MEM	     0x200
+#define IORESOURCE_REG	     0x300 /* Offsets in a parent's register map. */
 #define IORESOURCE_IRQ	     0x400
 #define IORESOURCE_DMA	     0x800
 #define IORESOURCE_TYPE_BITS 0x1f00
 
 #define DEFINE_RES_NAMED(first, size, label, kind) \
 	{ .start = (first), .end = (first) + (size) - 1, .name = (label), .flags = (kind) }
-#define DEFINE_RES_MEM(start, size) DEFINE_RES_NAMED(start, size, NULL, IORESOURCE_MEM)
-#define DEFINE_RES_IRQ(irq)	    DEFINE_RES_NAMED(irq, 1, NULL, IORESOURCE_IRQ)
+#define DEFINE_RES_MEM(start, size)		DEFINE_RES_NAMED(start, size, NULL, IORESOURCE_MEM)
+#define DEFINE_RES_MEM_NAMED(start, size, name) DEFINE_RES_NAMED(start, size, name, IORESOURCE_MEM)
+#define DEFINE_RES_IRQ_NAMED(irq, name)		DEFINE_RES_NAMED(irq, 1, name, IORESOURCE_IRQ)
+#define DEFINE_RES_IRQ(irq)			DEFINE_RES_NAMED(irq, 1, NULL, IORESOURCE_IRQ)
 
 API_BEGIN
 struct device;

@@ -39,3 +39,5 @@ static inline unsigned int jiffies_to_msecs(unsigned long j) { return j * (MSEC_
 static inline unsigned int jiffies_to_usecs(unsigned long j) { return j * (USEC_PER_SEC / HZ); }
 static inline u64 jiffies_to_nsecs(unsigned long j) { return (u64)j * TICK_NSEC; }
 API_END
+
+#define secs_to_jiffies(seconds) ((unsigned long)(seconds) * HZ)

@@ -26,3 +26,5 @@ void might_sleep(void);
 API_END
 
 #define might_sleep_if(condition) ((condition) ? might_sleep() : (void)0)
+
+#define PTR_IF(condition, pointer) ((condition) ? (pointer) : NULL)

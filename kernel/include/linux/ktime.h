@@ -48,3 +48,13 @@ API_END
 #define ktime_add_ms(time, ms)	       ktime_add_ns(time, (u64)(ms) * NSEC_PER_MSEC)
 #define ktime_us_delta(later, earlier) ktime_to_us((later) - (earlier))
 #define ktime_ms_delta(later, earlier) ktime_to_ms((later) - (earlier))
+
+#define ktime_sub_ns(time, ns)	   ((time) - (ktime_t)(ns))
+#define ktime_sub_us(time, us)	   ktime_sub_ns(time, (u64)(us) * NSEC_PER_USEC)
+#define ktime_sub_ms(time, ms)	   ktime_sub_ns(time, (u64)(ms) * NSEC_PER_MSEC)
+#define ktime_divns(time, divisor) div64_s64(time, divisor)
+#define ktime_get_boottime_ns	   ktime_get_ns
+#define ktime_get_seconds()	   ((time64_t)div_s64(ktime_get(), NSEC_PER_SEC))
+#define ktime_get_real_seconds	   ktime_get_seconds
+#define ktime_get_ts64(time)	   ((void)(*(time) = ktime_to_timespec64(ktime_get())))
+#define ktime_get_real_ts64	   ktime_get_ts64

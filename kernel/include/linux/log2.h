@@ -11,3 +11,6 @@
 
 #define rounddown_pow_of_two(n) (1UL << ilog2(n))
 #define roundup_pow_of_two(n)	(1UL << order_base_2(n))
+
+#define __rounddown_pow_of_two rounddown_pow_of_two
+#define __roundup_pow_of_two   roundup_pow_of_two

@@ -44,3 +44,14 @@ API_END
 #define DIV_ROUND_UP_ULL(dividend, divisor)	 div_u64((u64)(dividend) + (divisor) - 1, divisor)
 #define DIV_ROUND_CLOSEST_ULL(dividend, divisor) div_u64((u64)(dividend) + (divisor) / 2, divisor)
 #define DIV64_U64_ROUND_UP(dividend, divisor)	 div64_u64((u64)(dividend) + (divisor) - 1, divisor)
+
+#define DIV64_U64_ROUND_CLOSEST(dividend, divisor) \
+	div64_u64((u64)(dividend) + (divisor) / 2, divisor)
+#define DIV_U64_ROUND_CLOSEST DIV_ROUND_CLOSEST_ULL
+#define DIV_U64_ROUND_UP      DIV_ROUND_UP_ULL
+#define DIV_S64_ROUND_CLOSEST(dividend, divisor)                                             \
+	div_s64((s64)(dividend) +                                                            \
+			(((dividend) < 0) == ((divisor) < 0) ? 1 : -1) * (s32)(divisor) / 2, \
+		divisor)
+#define mul_u32_u32(a, b)	 ((u64)(u32)(a) * (u32)(b))
+#define mul_u64_u32_div(a, b, c) mul_u64_u64_div_u64(a, (u32)(b), (u32)(c))

@@ -5,6 +5,8 @@
 #include "linux/fs.h"
 
 #define MISC_MAJOR	   10
+#define WATCHDOG_MINOR	   130
+#define HWRNG_MINOR	   183
 #define MISC_DYNAMIC_MINOR 255
 
 API_BEGIN

@@ -53,13 +53,14 @@ extern struct module __this_module;
 	void cleanup_module(void) __attribute__((__alias__(#function)));
 
 /* In a module, every level of initcall is module_init(). */
-#define core_initcall	  module_init
-#define postcore_initcall module_init
-#define arch_initcall	  module_init
-#define subsys_initcall	  module_init
-#define fs_initcall	  module_init
-#define device_initcall	  module_init
-#define late_initcall	  module_init
+#define core_initcall	     module_init
+#define postcore_initcall    module_init
+#define arch_initcall	     module_init
+#define subsys_initcall	     module_init
+#define subsys_initcall_sync module_init
+#define fs_initcall	     module_init
+#define device_initcall	     module_init
+#define late_initcall	     module_init
 
 /* Lets modules that are loaded later use a function or variable. */
 #define EXPORT_SYMBOL(symbol)                                            \
@@ -70,13 +71,15 @@ extern struct module __this_module;
 #define EXPORT_SYMBOL_NS_GPL		EXPORT_SYMBOL_NS
 #define MODULE_IMPORT_NS(space)		MODULE_INFO(import_ns, #space)
 
-#define MODULE_LICENSE(text)	 MODULE_INFO(license, text)
-#define MODULE_AUTHOR(text)	 MODULE_INFO(author, text)
-#define MODULE_DESCRIPTION(text) MODULE_INFO(description, text)
-#define MODULE_VERSION(text)	 MODULE_INFO(version, text)
-#define MODULE_ALIAS(text)	 MODULE_INFO(alias, text)
-#define MODULE_FIRMWARE(text)	 MODULE_INFO(firmware, text)
-#define MODULE_SOFTDEP(text)	 MODULE_INFO(softdep, text)
+#define __MODULE_STRING		    __stringify
+#define MODULE_ALIAS_MISCDEV(minor) MODULE_ALIAS("char-major-10-" __stringify(minor))
+#define MODULE_LICENSE(text)	    MODULE_INFO(license, text)
+#define MODULE_AUTHOR(text)	    MODULE_INFO(author, text)
+#define MODULE_DESCRIPTION(text)    MODULE_INFO(description, text)
+#define MODULE_VERSION(text)	    MODULE_INFO(version, text)
+#define MODULE_ALIAS(text)	    MODULE_INFO(alias, text)
+#define MODULE_FIRMWARE(text)	    MODULE_INFO(firmware, text)
+#define MODULE_SOFTDEP(text)	    MODULE_INFO(softdep, text)
 
 /* Publishes the devices that a module serves, so that it can be chosen for them. */
 #define MODULE_DEVICE_TABLE(bus, table)                            \
@@ -85,7 +88,16 @@ extern struct module __this_module;
 
 /* Linux's own header brings these in, and drivers rely on that. */
 #ifndef __cplusplus
+#include "linux/bitmap.h"
+#include "linux/cleanup.h"
 #include "linux/completion.h"
+#include "linux/idr.h"
+#include "linux/ioctl.h"
+#include "linux/lockdep.h"
+#include "linux/notifier.h"
+#include "linux/rcupdate.h"
+#include "linux/sizes.h"
+#include "linux/stddef.h"
 #include "linux/hrtimer.h"
 #include "linux/kobject.h"
 #include "linux/mutex.h"

@@ -58,8 +58,11 @@ __declare_param_type(long, long);
 __declare_param_type(ulong, unsigned long);
 __declare_param_type(ullong, unsigned long long);
 __declare_param_type(bool, bool);
+__declare_param_type(bint, int); /* Written as a bool is. */
 __declare_param_type(charp, char *);
 extern const struct kernel_param_ops param_ops_string, param_array_ops;
+int param_set_copystring(const char *text, const struct kernel_param *param);
+int param_get_string(char *buffer, const struct kernel_param *param);
 API_END
 
 /* A "key=value" string that can be read from the module's file without loading it. */
@@ -73,8 +76,11 @@ API_END
 	static const struct kernel_param __param_##name __used __section("__param") \
 		__aligned(sizeof(void *)) = { #name, operations, mode, { (void *)(argument) } }
 
-#define __param_check(variable, type)                              \
-	_Static_assert(__same_type(variable, __param_type_##type), \
+/* As with pointers, a difference of sign alone is allowed. */
+#define __param_check(variable, type)                                                   \
+	_Static_assert(sizeof(variable) == sizeof(__param_type_##type) &&               \
+			       __builtin_classify_type(variable) ==                     \
+				       __builtin_classify_type((__param_type_##type)0), \
 		       #variable " is not of type " #type)
 
 #define module_param_named(name, variable, type, mode) \
@@ -96,3 +102,8 @@ API_END
 	module_param_cb(name, &param_array_ops, &__param_array_##name, mode)
 #define module_param_array(name, type, count, mode) \
 	module_param_array_named(name, name, type, count, mode)
+
+/* One that names hardware, such as a port or an interrupt. */
+#define module_param_hw(name, type, kind, mode) module_param(name, type, mode)
+#define module_param_hw_named(name, variable, type, kind, mode) \
+	module_param_named(name, variable, type, mode)

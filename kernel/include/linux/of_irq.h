@@ -1,4 +1,4 @@
-/* What is provided of this header is in linux/of.h. */
+/* What is provided of this header is in linux/of.h and linux/irqdomain.h. */
 #pragma once
 
-#include "linux/of.h"
+#include "linux/irqdomain.h"

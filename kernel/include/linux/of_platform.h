@@ -11,6 +11,11 @@ struct of_dev_auxdata;
 int of_platform_default_populate(struct device_node *root, const struct of_dev_auxdata *lookup,
 				 struct device *parent);
 
+/* Removes the devices that were made so below @parent. */
+void of_platform_depopulate(struct device *parent);
+/* Both, for the children of the device's own node. */
+int devm_of_platform_populate(struct device *dev);
+
 /* With a reference, or NULL. */
 struct platform_device *of_find_device_by_node(struct device_node *node);
 API_END

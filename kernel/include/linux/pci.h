@@ -4,3 +4,5 @@
 #include "linux/dma-mapping.h"
 #include "linux/interrupt.h"
 #include "linux/io.h"
+
+#define dev_is_pci(dev) false

@@ -18,6 +18,7 @@ struct platform_device {
 	u32 num_resources;
 	struct resource *resource;
 	const struct platform_device_id *id_entry; /* The entry that matched, if one did. */
+	struct mfd_cell *mfd_cell;
 };
 
 /* It matches by driver.of_match_table, then by id_table, then by name. */
@@ -28,11 +29,25 @@ struct platform_driver {
 		void (*remove_new)(struct platform_device *pdev);
 	};
 	void (*shutdown)(struct platform_device *pdev);
-	/* Used only if driver.pm is NULL. */
+	/* For system sleep, where driver.pm is NULL. */
 	int (*suspend)(struct platform_device *pdev, pm_message_t state);
 	int (*resume)(struct platform_device *pdev);
 	struct device_driver driver;
 	const struct platform_device_id *id_table;
+	bool prevent_deferred_probe;
+};
+
+/* All that platform_device_register_full() needs. */
+struct platform_device_info {
+	struct device *parent;
+	struct fwnode_handle *fwnode;
+	const char *name;
+	int id;
+	const struct resource *res;
+	unsigned int num_res;
+	const void *data;
+	size_t size_data;
+	u64 dma_mask;
 };
 
 extern const struct bus_type platform_bus_type;
@@ -46,6 +61,26 @@ int __platform_driver_register(struct platform_driver *drv, struct module *owner
 void platform_driver_unregister(struct platform_driver *drv);
 #define module_platform_driver(drv) \
 	module_driver(drv, platform_driver_register, platform_driver_unregister)
+
+#define builtin_platform_driver(drv) builtin_driver(drv, platform_driver_register)
+#define dev_is_platform(dev)	     ((dev)->bus == &platform_bus_type)
+
+/* Binds the devices that there are now, and no later one. -ENODEV if that is none. */
+int __platform_driver_probe(struct platform_driver *drv, int (*probe)(struct platform_device *pdev),
+			    struct module *owner);
+#define platform_driver_probe(drv, probe) __platform_driver_probe(drv, probe, THIS_MODULE)
+#define module_platform_driver_probe(drv, probe)                                            \
+	static int __init drv##_init(void) { return platform_driver_probe(&(drv), probe); } \
+	static void __exit drv##_exit(void) { platform_driver_unregister(&(drv)); }         \
+	module_init(drv##_init) module_exit(drv##_exit)
+#define builtin_platform_driver_probe(drv, probe) builtin_driver(drv, platform_driver_probe, probe)
+
+/* All of them or none. */
+int __platform_register_drivers(struct platform_driver *const *drivers, unsigned int count,
+				struct module *owner);
+#define platform_register_drivers(drivers, count) \
+	__platform_register_drivers(drivers, count, THIS_MODULE)
+void platform_unregister_drivers(struct platform_driver *const *drivers, unsigned int count);
 
 static inline void *platform_get_drvdata(const struct platform_device *pdev)
 {
@@ -86,6 +121,7 @@ void platform_device_del(struct platform_device *pdev);
 void platform_device_put(struct platform_device *pdev);
 
 /* The same in one step. ERR_PTR() on failure. */
+struct platform_device *platform_device_register_full(const struct platform_device_info *info);
 struct platform_device *platform_device_register_resndata(struct device *parent, const char *name,
 							  int id, const struct resource *res,
 							  unsigned int count, const void *data,

@@ -7,10 +7,11 @@
 API_BEGIN
 struct device;
 
-/* What the callbacks from before dev_pm_ops are told. */
+/* What the older kind of suspend callback is told. */
 typedef struct pm_message {
 	int event;
 } pm_message_t;
+
 #define PM_EVENT_SUSPEND 2
 
 struct dev_pm_ops {
@@ -30,6 +31,10 @@ struct dev_pm_ops {
 	int (*thaw)(struct device *dev);
 	int (*poweroff)(struct device *dev);
 	int (*restore)(struct device *dev);
+	int (*freeze_noirq)(struct device *dev);
+	int (*thaw_noirq)(struct device *dev);
+	int (*poweroff_noirq)(struct device *dev);
+	int (*restore_noirq)(struct device *dev);
 
 	/* One idle device, while the system runs. A nonzero runtime_idle() keeps it awake. */
 	int (*runtime_suspend)(struct device *dev);
@@ -43,6 +48,9 @@ struct dev_pm_info {
 	struct list_head entry; /* Every device, suppliers first. */
 	bool can_wakeup;
 	bool should_wakeup;
+	bool wakeup_active;
+	unsigned int wakeup_count;
+	int wake_irq;
 
 	enum rpm_status runtime_status;
 	bool was_active; /* When runtime PM was last disabled. */
@@ -51,6 +59,8 @@ struct dev_pm_info {
 	int disable_depth;
 	int runtime_error;
 	bool ignore_children;
+	bool irq_safe;
+	bool forbidden;
 	bool use_autosuspend;
 	bool needs_force_resume;
 	int autosuspend_delay;
@@ -76,6 +86,11 @@ API_END
 #define DEFINE_SIMPLE_DEV_PM_OPS(name, down, up) \
 	const struct dev_pm_ops name = { SYSTEM_SLEEP_PM_OPS(down, up) }
 #define SIMPLE_DEV_PM_OPS DEFINE_SIMPLE_DEV_PM_OPS
+#define DEFINE_NOIRQ_DEV_PM_OPS(name, down, up) \
+	const struct dev_pm_ops name = { NOIRQ_SYSTEM_SLEEP_PM_OPS(down, up) }
+#define UNIVERSAL_DEV_PM_OPS(name, down, up, idle)                     \
+	const struct dev_pm_ops name = { SYSTEM_SLEEP_PM_OPS(down, up) \
+						 RUNTIME_PM_OPS(down, up, idle) }
 
 /* On a Linux without power management, these give NULL. */
 #define pm_ptr(pointer)	      (pointer)

@@ -72,6 +72,19 @@ static inline void pm_suspend_ignore_children(struct device *dev, bool ignore)
 {
 	dev->power.ignore_children = ignore;
 }
+
+/* Promises that its callbacks do not sleep, so that every call works in any context. Its parent
+ * stays awake. */
+void pm_runtime_irq_safe(struct device *dev);
+/* Keep it awake, and stop doing so. They do not nest. */
+void pm_runtime_forbid(struct device *dev);
+void pm_runtime_allow(struct device *dev);
+/* If it is active, and for the first also in use, these count a use and give 1. -EINVAL while
+ * disabled. */
+int pm_runtime_get_if_in_use(struct device *dev);
+int pm_runtime_get_if_active(struct device *dev);
+/* Marks it active and enables it, until the driver goes. */
+int devm_pm_runtime_set_active_enabled(struct device *dev);
 API_END
 
 #define pm_runtime_resume(dev)	    __pm_runtime_resume(dev, 0)

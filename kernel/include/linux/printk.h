@@ -93,3 +93,7 @@ API_END
 #define pr_err_ratelimited(...)	 __print_limited(pr_err(__VA_ARGS__))
 #define pr_warn_ratelimited(...) __print_limited(pr_warn(__VA_ARGS__))
 #define pr_info_ratelimited(...) __print_limited(pr_info(__VA_ARGS__))
+
+#define FW_BUG	"[Firmware Bug]: "
+#define FW_WARN "[Firmware Warn]: "
+#define HW_ERR	"[Hardware Error]: "

@@ -30,6 +30,7 @@ API_BEGIN
 struct task_struct {
 	unsigned int __state;
 	int prio; /* Below MAX_RT_PRIO, a waking task goes ahead of the others. */
+	int nice; /* Kept for those who ask. Tasks take equal turns whatever it is. */
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
 	refcount_t usage;
@@ -54,6 +55,8 @@ struct task_struct {
 	struct fs_struct *fs;
 };
 
+static inline void set_user_nice(struct task_struct *task, long nice) { task->nice = (int)nice; }
+static inline int task_nice(const struct task_struct *task) { return task->nice; }
 static inline pid_t task_pid_nr(const struct task_struct *task) { return task->pid; }
 static inline pid_t task_tgid_nr(const struct task_struct *task) { return task->tgid; }
 static inline int signal_pending(const struct task_struct *task)

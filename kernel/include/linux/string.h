@@ -48,4 +48,12 @@ int match_string(const char *const *array, size_t count, const char *string);
 /* Copies to kfree() later. NULL if there is no memory, or if @text is NULL. */
 char *kstrdup(const char *text, gfp_t gfp);
 void *kmemdup(const void *from, size_t size, gfp_t gfp);
+
+#define kstrdup_const			      kstrdup
+#define kfree_const			      kfree
+#define kmemdup_array(from, count, size, gfp) kmemdup(from, size_mul(count, size), gfp)
+
+/* As match_string(), for a whole array, and with sysfs_streq(). */
+int __sysfs_match_string(const char *const *array, size_t count, const char *string);
+#define sysfs_match_string(array, string) __sysfs_match_string(array, ARRAY_SIZE(array), string)
 API_END

@@ -44,4 +44,15 @@ int hex_to_bin(unsigned char digit);
  * terminate. */
 int hex2bin(u8 *to, const char *from, size_t size);
 char *bin2hex(char *to, const void *from, size_t size);
+
+/* The length of @prefix if @text starts with it, or 0. */
+static inline size_t str_has_prefix(const char *text, const char *prefix)
+{
+	return strstarts(text, prefix) ? strlen(prefix) : 0;
+}
+/* These look at no more than the first @most characters. */
+char *strnchr(const char *text, size_t most, int wanted);
+char *strnstr(const char *text, const char *wanted, size_t most);
+/* A copy of @size bytes, with a NUL after them. */
+char *kmemdup_nul(const char *bytes, size_t size, gfp_t gfp);
 API_END

@@ -21,6 +21,7 @@
 
 API_BEGIN
 typedef s64 time64_t;
+typedef u64 timeu64_t;
 
 struct timespec64 {
 	time64_t tv_sec;
@@ -33,4 +34,8 @@ struct timespec64 ns_to_timespec64(s64 nsec);
 
 /* Sticks at the ends of the range. */
 s64 timespec64_to_ns(const struct timespec64 *ts);
+
+/* Seconds since 1970 of a date whose year is whole and whose month counts from 1. */
+time64_t mktime64(unsigned int year, unsigned int month, unsigned int day, unsigned int hour,
+		  unsigned int minute, unsigned int second);
 API_END

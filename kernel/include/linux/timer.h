@@ -45,4 +45,5 @@ int timer_shutdown_sync(struct timer_list *timer);
 
 /* Rounds a time to a whole second, so that lazy timers fire together. */
 unsigned long round_jiffies(unsigned long j);
+#define round_jiffies_relative(delay) (round_jiffies(jiffies + (delay)) - jiffies)
 API_END

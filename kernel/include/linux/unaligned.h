@@ -23,4 +23,29 @@ __define_unaligned(le, 64);
 __define_unaligned(be, 16);
 __define_unaligned(be, 32);
 __define_unaligned(be, 64);
+
+static inline u32 get_unaligned_be24(const void *from)
+{
+	return get_unaligned_be16(from) << 8 | ((const u8 *)from)[2];
+}
+static inline u32 get_unaligned_le24(const void *from)
+{
+	return get_unaligned_le16(from) | ((const u8 *)from)[2] << 16;
+}
+
+static inline void put_unaligned_be24(u32 value, void *to)
+{
+	put_unaligned_be16(value >> 8, to);
+	((u8 *)to)[2] = value;
+}
+
+static inline void put_unaligned_le24(u32 value, void *to)
+{
+	put_unaligned_le16(value, to);
+	((u8 *)to)[2] = value >> 16;
+}
 API_END
+
+#define __unaligned(pointer) ((struct { __typeof__(*(pointer)) value; } __packed *)(pointer))->value
+#define get_unaligned(pointer)	       (__unaligned(pointer) + 0)
+#define put_unaligned(number, pointer) ((void)(__unaligned(pointer) = (number)))

@@ -22,7 +22,7 @@ struct work_struct {
 	struct workqueue_struct *wq;
 	u64 ticket;		 /* Its place in the order of queueing. */
 	bool pending;		 /* Queued, or waiting for its delay. */
-	unsigned int cancelling; /* Queueing is refused while a cancel waits for it. */
+	unsigned int cancelling; /* Queueing is refused while it is disabled or a cancel waits. */
 };
 
 struct delayed_work {
@@ -90,6 +90,23 @@ bool cancel_work(struct work_struct *work);
 bool cancel_work_sync(struct work_struct *work);
 bool cancel_delayed_work(struct delayed_work *work);
 bool cancel_delayed_work_sync(struct delayed_work *work);
+
+/* These cancel it too, and it cannot be queued until it is enabled as often. */
+static inline bool disable_work_sync(struct work_struct *work)
+{
+	work->cancelling++;
+	return cancel_work_sync(work);
+}
+static inline bool disable_delayed_work_sync(struct delayed_work *work)
+{
+	work->work.cancelling++;
+	return cancel_delayed_work_sync(work);
+}
+static inline bool enable_work(struct work_struct *work) { return !--work->cancelling; }
+static inline bool enable_delayed_work(struct delayed_work *work)
+{
+	return enable_work(&work->work);
+}
 
 /* These sleep until what was queued before the call has run. True if there was anything. */
 bool flush_work(struct work_struct *work);

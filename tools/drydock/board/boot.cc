@@ -110,8 +110,7 @@ bool imports_from(const ModuleFile& user, const ModuleFile& other) {
   const std::vector<std::string> exports = other.all_info("export");
   return &user != &other &&
          std::ranges::any_of(user.symbols(), [&](const ModuleFile::Symbol& symbol) {
-           return !symbol.defined && symbol.name.starts_with(kModuleSymbolPrefix) &&
-                  std::ranges::count(exports, symbol.name.substr(kModuleSymbolPrefix.size()));
+           return !symbol.defined && std::ranges::count(exports, symbol.plain_name());
          });
 }
 
@@ -193,14 +192,12 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   recorder.run(*machine, options.seed, [&] {
     init_device_classes();
-    init_clocks();
+    init_frameworks();
     connect_models();
     trace_registers(options.traced_nodes);
     recorder.start();
     watch_for_idle_devices();
-    init_i2c();
-    init_pin_control();
-    init_ptp();
+
     init_network();
     if (!options.root_files.empty()) copy_root_files(options.root_files);
     of_platform_default_populate(nullptr, nullptr, nullptr);

@@ -9,6 +9,7 @@
 #include "kernel/of/of.h"
 #include "linux/i2c.h"
 #include "linux/platform_device.h"
+#include "linux/spi/spi.h"
 #include "soc/board.h"
 #include "tools/drydock/board/device_tree.h"
 
@@ -30,7 +31,7 @@ std::string first_compatible(const soc::Node& node) {
 
 template <void (*kVisit)(device&, const soc::Node&)>
 void for_each_device_with_a_node() {
-  for (const bus_type* bus : {&platform_bus_type, &i2c_bus_type}) {
+  for (const bus_type* bus : {&platform_bus_type, &i2c_bus_type, &spi_bus_type}) {
     bus_for_each_dev(bus, nullptr, nullptr, [](device* dev, void*) {
       if (dev->of_node) kVisit(*dev, board_node(dev->of_node));
       return 0;

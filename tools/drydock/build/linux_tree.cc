@@ -19,6 +19,32 @@ constexpr std::array kDeviceHeaders{"dt-bindings",
                                     "linux/platform_data",
                                     "linux/dma",
                                     "linux/mfd/*",
+                                    "linux/rtc",
+                                    "linux/fsl",
+                                    "linux/fpga/adi-axi-common.h",
+                                    "linux/spi/eeprom.h",
+                                    "linux/spi/flash.h",
+                                    "linux/spi/spi_gpio.h",
+                                    "linux/spi/xilinx_spi.h",
+                                    "linux/spi/altera.h",
+                                    "linux/spi/*_spi.h",
+                                    "linux/spi/max7301.h",
+                                    "linux/spi/rspi.h",
+                                    "linux/spi/sh_*.h",
+                                    "linux/input/ad*.h",
+                                    "linux/input/lm8333.h",
+                                    "linux/input/samsung-keypad.h",
+                                    "linux/input/sh_keysc.h",
+                                    "linux/regulator/arizona-*.h",
+                                    "linux/leds-*.h",
+                                    "linux/led-lm3530.h",
+                                    "linux/eeprom_93xx46.h",
+                                    "linux/*_wdt.h",
+                                    "linux/fsl_devices.h",
+                                    "linux/timeriomem-rng.h",
+                                    "linux/f75375s.h",
+                                    "linux/goldfish.h",
+                                    "clocksource",
                                     "linux/*_phy.h",
                                     "linux/brcmphy.h",
                                     "linux/smscphy.h",
@@ -47,7 +73,8 @@ fs::path device_headers_of(const fs::path& tree) {
   std::vector<fs::path> offered;
   Hash key;
   key.add(include.string());
-  for (const char* folder : {"", "linux", "linux/mfd", "net"}) {
+  for (const char* folder : {"", "linux", "linux/fpga", "linux/input", "linux/mfd",
+                             "linux/regulator", "linux/spi", "net"}) {
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(include / folder, absent)) {
       const fs::path name = fs::path(folder) / entry.path().filename();

@@ -74,6 +74,15 @@ std::string summary(const ReplayResult& result) {
   return text;
 }
 
+// With no code or hardware of the user's, nothing can reach the peripherals.
+BoardOptions board_for(const ReplayOptions& options) {
+  BoardOptions board = options.board;
+  if (options.script.empty() && board.board.empty() && board.overlays.empty() &&
+      board.models.empty() && board.modules.empty() && board.parameters.empty())
+    board.board = data_folder() / "network.dtb";
+  return board;
+}
+
 }  // namespace
 
 int replay_command(const ReplayOptions& options) {
@@ -105,7 +114,7 @@ int replay_command(const ReplayOptions& options) {
   std::string trouble;
   std::optional<int> script_status;
   bool finished = false;
-  run_board(options.board, [&] {
+  run_board(board_for(options), [&] {
     net_device* dev = __dev_get_by_name(&init_net, "eth0");
     far_end.plug_into(*cpu.clock, wire_of(dev));
     frame_observer = &ledger;

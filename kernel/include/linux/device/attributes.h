@@ -38,6 +38,12 @@ struct class_attribute {
 
 int device_create_file(struct device *dev, const struct device_attribute *attr);
 void device_remove_file(struct device *dev, const struct device_attribute *attr);
+#define device_create_bin_file(dev, attr) sysfs_create_bin_file(&(dev)->kobj, attr)
+#define device_remove_bin_file(dev, attr) sysfs_remove_bin_file(&(dev)->kobj, attr)
+#define device_add_group(dev, group)	  sysfs_create_group(&(dev)->kobj, group)
+#define device_remove_group(dev, group)	  sysfs_remove_group(&(dev)->kobj, group)
+#define device_add_groups(dev, groups)	  sysfs_create_groups(&(dev)->kobj, groups)
+#define device_remove_groups(dev, groups) sysfs_remove_groups(&(dev)->kobj, groups)
 int devm_device_add_group(struct device *dev, const struct attribute_group *group);
 int driver_create_file(const struct device_driver *drv, const struct driver_attribute *attr);
 void driver_remove_file(const struct device_driver *drv, const struct driver_attribute *attr);

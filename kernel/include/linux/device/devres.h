@@ -10,6 +10,7 @@
 
 API_BEGIN
 struct device;
+struct mutex;
 
 typedef void (*dr_release_t)(struct device *dev, void *res);
 typedef int (*dr_match_t)(struct device *dev, void *res, void *match_data);
@@ -32,10 +33,18 @@ int devm_add_action_or_reset(struct device *dev, void (*action)(void *data), voi
 void devm_release_action(struct device *dev, void (*action)(void *data), void *data);
 void devm_remove_action(struct device *dev, void (*action)(void *data), void *data);
 
+int devm_mutex_init(struct device *dev, struct mutex *lock);
+
 void *devm_kmalloc(struct device *dev, size_t size, gfp_t gfp);
 void *devm_kmemdup(struct device *dev, const void *from, size_t size, gfp_t gfp);
 char *devm_kstrdup(struct device *dev, const char *text, gfp_t gfp);
 __printf(3, 4) char *devm_kasprintf(struct device *dev, gfp_t gfp, const char *fmt, ...);
+#define devm_kstrdup_const devm_kstrdup
+/* On failure the old memory is untouched. */
+void *devm_krealloc(struct device *dev, void *memory, size_t size, gfp_t gfp);
+#define devm_bitmap_zalloc(dev, bits, gfp) \
+	((unsigned long *)devm_kcalloc(dev, BITS_TO_LONGS(bits), sizeof(long), gfp))
+#define devm_bitmap_alloc devm_bitmap_zalloc
 /* Frees one of those early. */
 void devm_kfree(struct device *dev, const void *memory);
 

@@ -9,4 +9,10 @@ API_BEGIN
 struct regmap *syscon_node_to_regmap(struct device_node *node);
 struct regmap *syscon_regmap_lookup_by_phandle(struct device_node *node, const char *property);
 struct regmap *syscon_regmap_lookup_by_compatible(const char *compatible);
+
+/* For any node that has registers. */
+struct regmap *device_node_to_regmap(struct device_node *node);
+/* Also gives the @count cells after the phandle. */
+struct regmap *syscon_regmap_lookup_by_phandle_args(struct device_node *node, const char *property,
+						    int count, unsigned int *arguments);
 API_END

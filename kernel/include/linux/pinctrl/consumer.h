@@ -6,7 +6,20 @@
 
 #include "linux/device.h"
 
+#define PINCTRL_STATE_DEFAULT "default"
+#define PINCTRL_STATE_IDLE    "idle"
+#define PINCTRL_STATE_SLEEP   "sleep"
+
 API_BEGIN
+struct pinctrl;
+struct pinctrl_state;
+
+/* These give ERR_PTR(-ENODEV) where the node lists no state, or not that one. */
+struct pinctrl *devm_pinctrl_get(struct device *dev);
+struct pinctrl *devm_pinctrl_get_select(struct device *dev, const char *name);
+#define devm_pinctrl_get_select_default(dev) devm_pinctrl_get_select(dev, PINCTRL_STATE_DEFAULT)
+struct pinctrl_state *pinctrl_lookup_state(struct pinctrl *pins, const char *name);
+int pinctrl_select_state(struct pinctrl *pins, struct pinctrl_state *state);
 int pinctrl_pm_select_default_state(struct device *dev);
 int pinctrl_pm_select_sleep_state(struct device *dev);
 int pinctrl_pm_select_idle_state(struct device *dev);

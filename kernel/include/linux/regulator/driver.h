@@ -33,6 +33,11 @@ struct regulation_constraints {
 	unsigned int always_on : 1;
 };
 
+/* Names a user of a supply, on a board that has no device tree. */
+struct regulator_consumer_supply {
+	const char *dev_name, *supply;
+};
+
 struct regulator_init_data {
 	struct regulation_constraints constraints;
 };

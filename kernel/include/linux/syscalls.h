@@ -1,0 +1,4 @@
+/* What is provided of this header is in linux/fs.h. */
+#pragma once
+
+#include "linux/fs.h"

@@ -1,0 +1,4 @@
+/* What is provided of this header is in linux/leds.h. */
+#pragma once
+
+#include "linux/leds.h"
