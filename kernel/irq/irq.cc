@@ -6,6 +6,7 @@
 #include "kernel/check/site.h"
 #include "kernel/check/watchdog.h"
 #include "kernel/core/callback_events.h"
+#include "kernel/core/trace_events.h"
 #include "kernel/irq/line.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/managed.h"

@@ -42,7 +42,7 @@ long clock_nanosleep_call(int clock, unsigned flags, const void* wanted, void* l
   return -kRestartUnlessHandled;
 }
 
-hrtimer_restart ring(hrtimer* timer) {
+enum hrtimer_restart ring(hrtimer* timer) {
   const auto& alarm = *static_cast<signal_struct::Alarm*>(timer);
   post_signal(*alarm.process, {SIGALRM});
   if (alarm.interval == Time{}) return HRTIMER_NORESTART;
