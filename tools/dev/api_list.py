@@ -26,11 +26,13 @@ FUNCTION = re.compile(r"^/\* (.+):\d+:\w+ \*/[^(]*?(\w+) \(", re.M)
 
 def names_by_header(headers: list[Path]) -> dict[Path, set[str]]:
     names = {path: {"".join(found) for found in MACRO.findall(path.read_text())} for path in headers}
-    # The compiler also sees the functions that macros define.
+    # The compiler also sees the functions that macros define. As in Linux, a binding's constants
+    # may clash with the kernel's own.
+    compiled = [path for path in headers if "dt-bindings" not in path.parts]
     with tempfile.NamedTemporaryFile("r") as listing:
         subprocess.run(["gcc", "-nostdinc", "-ffreestanding", "-fsyntax-only", f"-I{INCLUDE}", "-aux-info",
                         listing.name, "-xc", "-"],
-                       input="".join(f'#include "{path}"\n' for path in headers), text=True, check=True)
+                       input="".join(f'#include "{path}"\n' for path in compiled), text=True, check=True)
         for path, name in FUNCTION.findall(listing.read()):
             names.get(Path(path), set()).add(name)
     # A name with underscores in front is our own helper, unless Linux has it too.
