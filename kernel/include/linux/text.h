@@ -1,7 +1,7 @@
 /* Looser parsing than linux/kstrtox.h's, and editing of strings. linux/kernel.h includes this. */
 #pragma once
 
-#include "linux/types.h"
+#include "linux/string.h"
 
 API_BEGIN
 /* These stop at the first character that is not a digit, and point *@end at it if that is not NULL.
