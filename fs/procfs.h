@@ -9,6 +9,9 @@ kernfs_node& proc_root();
 // Adds a read-only file, and the directories on its way. It need not wait for the mount.
 void add_proc_file(std::string_view name, std::function<std::string()> text);
 
+// As /proc/PID/maps has it: a file, "[heap]" or the like, or nothing.
+std::string name_of_area(const struct vm_area_struct& area);
+
 // The kernel's own files.
 void init_proc_files();
 void init_task_files();

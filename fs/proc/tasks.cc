@@ -61,16 +61,6 @@ std::string statistics(const task_struct& task) {
   return text + "\n";
 }
 
-std::string name_of_area(const vm_area_struct& area) {
-  const AddressSpace& space = space_of(*area.vm_mm);
-  const auto holds = [&area](unsigned long address) {
-    return address >= area.vm_start && address < area.vm_end;
-  };
-  if (area.vm_file) return path_text(area.vm_file->f_path);
-  if (area.vm_start < space.brk && area.vm_end > space.start_brk) return "[heap]";
-  return holds(space.image.stack) ? "[stack]" : holds(space.image.signal_page) ? "[sigpage]" : "";
-}
-
 std::string maps(const task_struct& task) {
   std::string text;
   if (!task.mm) return text;
@@ -179,6 +169,16 @@ void refresh_tasks(kernfs_node& root) {
 }
 
 }  // namespace
+
+std::string name_of_area(const vm_area_struct& area) {
+  const AddressSpace& space = space_of(*area.vm_mm);
+  const auto holds = [&area](unsigned long address) {
+    return address >= area.vm_start && address < area.vm_end;
+  };
+  if (area.vm_file) return path_text(area.vm_file->f_path);
+  if (area.vm_start < space.brk && area.vm_end > space.start_brk) return "[heap]";
+  return holds(space.image.stack) ? "[stack]" : holds(space.image.signal_page) ? "[sigpage]" : "";
+}
 
 void init_task_files() {
   proc_root().refresh = refresh_tasks;

@@ -130,17 +130,24 @@ int populate(vm_area_struct& area) {
 
 }  // namespace
 
+void mmap_read_lock(mm_struct* mm) {
+  AddressSpace& space = space_of(*mm);
+  if (space.locked_by) wait_until(areas_unlocked, [&] { return !space.locked_by; });
+  space.locked_by = cpu.current;
+}
+
+void mmap_read_unlock(mm_struct* mm) {
+  space_of(*mm).locked_by = nullptr;
+  wake_up_all(&areas_unlocked);
+}
+
 AreasLock::AreasLock(mm_struct& mm)
     : space_(space_of(mm)), outermost_(space_.locked_by != cpu.current) {
-  if (outermost_ && space_.locked_by)
-    wait_until(areas_unlocked, [this] { return !space_.locked_by; });
-  space_.locked_by = cpu.current;
+  if (outermost_) mmap_read_lock(&mm);
 }
 
 AreasLock::~AreasLock() {
-  if (!outermost_) return;
-  space_.locked_by = nullptr;
-  wake_up_all(&areas_unlocked);
+  if (outermost_) mmap_read_unlock(&space_);
 }
 
 vm_area_struct* find_vma(mm_struct* mm, unsigned long address) {

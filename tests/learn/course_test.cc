@@ -68,6 +68,14 @@ TEST(Learn, KeepsProgressAndNeverOverwritesWork) {
   EXPECT_EQ(read_file(work / "03-polymorphism/codec.c"), "my own attempt");
 }
 
+TEST(Learn, NamesThePackageOfAMissingCrossCompiler) {
+  const Workspace work;
+  work.drydock({"learn", "15"});
+  const ProcessResult result = run_process({"env", "PATH=/nowhere", program(), "learn", "15"}, work.path());
+  EXPECT_EQ(result.status, 2);
+  EXPECT_TRUE(contains(result.errors, "apt install gcc-arm-linux-gnueabihf"));
+}
+
 TEST(Learn, GivesHintsOneAtATimeAndRefusesUnknownLessons) {
   const Workspace work;
   const auto hint = [&] { return work.drydock({"learn", "10", "--hint"}).output; };

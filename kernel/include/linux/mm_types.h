@@ -108,9 +108,9 @@ int remap_pfn_range(struct vm_area_struct *vma, unsigned long address, unsigned 
 /* Maps one page, and takes a reference to it. -EBUSY if the address has one. */
 int vm_insert_page(struct vm_area_struct *vma, unsigned long address, struct page *page);
 
-/* A process has one thread, so nothing can change its areas while it looks at them. */
-#define mmap_read_lock(mm)   ((void)(mm), might_sleep())
-#define mmap_read_unlock(mm) ((void)(mm))
+/* These keep the process's other threads from changing its areas. Locking sleeps. */
+void mmap_read_lock(struct mm_struct *mm);
+void mmap_read_unlock(struct mm_struct *mm);
 
 /*
  * Takes part of a file out of every process's page table and the TLB; a @size of 0 is all the rest.

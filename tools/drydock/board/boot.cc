@@ -190,12 +190,12 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   checks_on = options.checks;
   soc::arm::plug_in_folder = data_folder();
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
-  recorder.run(*machine, options.seed, [&] {
+  const auto init = [&] {
     init_device_classes();
     init_frameworks();
     connect_models();
     trace_registers(options.traced_nodes);
-    recorder.start();
+    recorder.watch_kernel();
     watch_for_idle_devices();
 
     init_network();
@@ -210,7 +210,8 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
     explain_missing_models();
     body();
     explain_idle_devices();
-  });
+  };
+  recorder.during([&] { run_kernel(*machine, options.seed, init); });
   if (card) card->finish();
   throw_model_failure();
 }

@@ -17,6 +17,7 @@
 #include "tools/drydock/host/interrupt.h"
 #include "tools/drydock/model/plug_in.h"
 #include "tools/drydock/model/register_trace.h"
+#include "tools/drydock/report/recorder.h"
 #include "tools/drydock/status.h"
 #include "tools/drydock/wire/station.h"
 
@@ -36,6 +37,7 @@ struct Options {
   std::vector<fs::path> overlays, models;
   std::vector<std::string> traced_nodes;
   InspectionOptions inspection;
+  RecordingOptions recording;
 };
 
 // UART1 goes to standard output. Once it has spoken, `input` is typed at it.
@@ -102,17 +104,14 @@ void run_program(soc::SystemBus& bus, soc::PhysAddr entry, soc::Time time_limit)
   throw Failure(ending.value_or("interrupted"));
 }
 
-int boot(const Options& options) {
-  check_outputs({options.pcap, options.inspection.instructions},
-                {options.image, options.input, options.board});
-  if (options.verbose) set_log_threshold(soc::Severity::kDebug);
-  soc::Board board(load_board(options));
+void start_board(soc::Board& board, const Options& options, const Recorder& recorder) {
   soc::SystemBus bus(board);
   soc::find_device<soc::BootPins>(board)->strap(options.device);
   const std::unique_ptr<soc::SdMedium> medium =
       fit_medium(bus, options.device, options.image, options.snapshot);
   const SerialConsole console(board, options.input.empty() ? "" : read_file(options.input));
   trace_registers(board, options.traced_nodes);
+  recorder.watch_bare_board(board, "boot ROM");
 
   std::optional<CaptureWriter> recording;
   if (!options.pcap.empty()) recording.emplace(options.pcap);
@@ -125,11 +124,13 @@ int boot(const Options& options) {
   soc::PhysAddr entry{};
   try {
     entry = run_boot_rom(bus, *medium, [&](const std::string& step) {
+      Recorder::log(step);
       if (options.explain) log(soc::Severity::kInfo, board.clock().now(), "(rom) " + step);
     });
   } catch (const InputError& error) {
     throw InputError(options.image.string() + ": " + error.what());
   }
+  Recorder::enter_stage("program");
   Inspection inspection(options.inspection);
   catch_interrupts();
   std::optional<Failure> failure;
@@ -143,6 +144,15 @@ int boot(const Options& options) {
   inspection.finish();
   if (recording) recording->commit();
   if (failure) throw Failure(*failure);
+}
+
+int boot(const Options& options) {
+  check_outputs({options.pcap, options.inspection.instructions, options.recording.report, options.recording.trace},
+                {options.image, options.input, options.board});
+  if (options.verbose) set_log_threshold(soc::Severity::kDebug);
+  Recorder recorder(options.recording);
+  soc::Board board(load_board(options));
+  recorder.during([&] { start_board(board, options, recorder); });
   return kSuccess;
 }
 
@@ -187,6 +197,7 @@ void declare(Command& command) {
   command.list("--trace-registers", "NODE", options.traced_nodes,
                "Log register accesses to each node whose path contains this; / is all");
   declare_inspection_options(command, options.inspection);
+  declare_recording_options(command, options.recording);
   command.flag("-v,--verbose", options.verbose,
                "Show the models' debug messages too, such as the LED's");
   command.runs([] { return boot(options); });

@@ -4,6 +4,7 @@
 #include <future>
 #include <thread>
 
+#include "soc/error.h"
 #include "tools/drydock/build/builder.h"
 #include "tools/drydock/host/text.h"
 #include "tools/drydock/learn/lesson.h"
@@ -13,64 +14,129 @@
 namespace drydock {
 namespace {
 
-// Scripts load a module by its name, so each gets a copy that has it.
-Project build_project(const Lesson& lesson, const fs::path& scratch) {
-  Project project{"lesson"};
-  std::vector<std::future<std::vector<BuiltModule>>> builds;
-  const auto build = [&](const fs::path& source) {
-    builds.push_back(std::async(std::launch::async, build_modules, BuildOptions{{source}}));
-  };
-  build(lesson.folder);
-  for (const fs::path& file : fs::directory_iterator(lesson.source / "check")) {
-    if (file.extension() == ".c") build(file);
-    if (file.extension() == ".dtso") project.board.overlays.push_back(file);
-    if (file.extension() == ".sh") project.scripts.push_back(file);
-  }
-  for (auto& each : builds) {
-    for (const BuiltModule& built : each.get()) {
-      fs::copy_file(built.path, scratch / (built.name + ".ko"));
-      project.board.modules.push_back(built.path);
-      project.module_sources.push_back(scratch / (built.name + ".ko"));
+std::vector<fs::path> checks_of_kind(const Lesson& lesson, const char* extension) {
+  std::vector<fs::path> files(fs::directory_iterator(lesson.source / "check"), {});
+  std::erase_if(files, [=](const fs::path& each) { return each.extension() != extension; });
+  std::ranges::sort(files);
+  return files;
+}
+
+// Each line of the list is a program, and the Debian packages that it takes.
+void check_tools(const Lesson& lesson) {
+  for (const std::string& line : split(read_text(lesson.source / "check/needs.txt"), "\n")) {
+    const std::string program = line.substr(0, line.find(' '));
+    try {
+      run_process({program, "--version"});
+    } catch (const InputError&) {
+      throw InputError(fmt::format("lesson {} needs {}. On Debian: apt install{}", lesson.number,
+                                   program, line.substr(program.size())));
     }
   }
-  return project;
 }
 
-// Where the check is, and how to run it by hand, are of no use to a learner.
-void print_log(const std::string& log) {
-  for (const std::string& line : split(log, "\n")) {
-    if (line.find("ASSERTION FAILED at") == std::string::npos &&
-        !line.starts_with("  reproduce: ") && !line.starts_with("The script ended with"))
-      fmt::print("        {}\n", line);
+void make(const Lesson& lesson, const fs::path& output) {
+  check_tools(lesson);
+  // A Makefile cannot take a path with a space in it, so it builds in a copy.
+  fs::create_directory(output.parent_path());
+  for (const fs::directory_entry& entry : fs::directory_iterator(lesson.folder)) {
+    if (entry.is_regular_file()) fs::copy(entry, output.parent_path());
   }
+  const ProcessResult made =
+      run_process({"make", "-s", "-j2", "OUT=" + output.filename().string()}, output.parent_path());
+  fmt::print(stderr, "{}", made.errors);
+  if (!made.ok()) throw Failure("the build failed");
 }
 
-}  // namespace
+// Scripts load a module by its name, so each gets a copy that has it.
+std::vector<fs::path> build_lessons_modules(const Lesson& lesson, const fs::path& output) {
+  std::vector<fs::path> sources = checks_of_kind(lesson, ".c");
+  sources.insert(sources.begin(), lesson.folder);
+  std::vector<std::future<std::vector<BuiltModule>>> builds;
+  for (const fs::path& source : sources)
+    builds.push_back(std::async(std::launch::async, build_modules, BuildOptions{{source}}));
+  std::vector<fs::path> modules;
+  fs::create_directories(output);
+  for (auto& each : builds) {
+    for (const BuiltModule& built : each.get()) {
+      fs::copy_file(built.path, output / (built.name + ".ko"));
+      modules.push_back(built.path);
+    }
+  }
+  return modules;
+}
 
-int check_lesson(const Lesson& lesson, const RecordingOptions& recording) {
-  const ScratchFolder scratch;
-  Project project = build_project(lesson, scratch.path());
+std::vector<Outcome> run_on_board(Project& project, const RecordingOptions& recording) {
   std::vector<TestCase> cases = find_cases(project);
   std::ranges::sort(cases, {}, &TestCase::name);
   std::vector<std::function<int()>> jobs;
   std::ranges::transform(cases, std::back_inserter(jobs), &TestCase::job);
   const std::vector<ChildResult> results =
       run_in_children(jobs, std::max(std::thread::hardware_concurrency(), 1U));
+  std::vector<Outcome> outcomes;
+  std::ranges::transform(cases, results, std::back_inserter(outcomes), judge);
+  const size_t failed = std::ranges::find(outcomes, Outcome::kFailed, &Outcome::status) - outcomes.begin();
+  record_case(cases[std::min(failed, cases.size() - 1)], {&project, 1}, recording);
+  return outcomes;
+}
 
-  const TestCase* first_failure = nullptr;
-  bool has_findings = false;
-  for (size_t i = 0; i < cases.size(); ++i) {
-    Outcome outcome = judge(cases[i], results[i]);
+// The first line of each check is what the boot ROM or the program must say. The rest explains.
+std::vector<Outcome> boot(const std::vector<fs::path>& checks, const fs::path& image,
+                          const RecordingOptions& recording) {
+  Arguments command{fs::read_symlink("/proc/self/exe"), "boot", "--explain", "--time-limit", "0.1",
+                    image.filename()};
+  if (!recording.report.empty()) command = command + Arguments{"--report", fs::absolute(recording.report)};
+  if (!recording.trace.empty()) command = command + Arguments{"--trace", fs::absolute(recording.trace)};
+  const ProcessResult booted = run_process(command, image.parent_path());
+  const size_t error = std::min(booted.errors.rfind("drydock: "), booted.errors.size());
+  std::vector<Outcome> outcomes;
+  for (const fs::path& check : checks) {
+    const std::string text = read_text(check);
+    Outcome& outcome = outcomes.emplace_back(Outcome{check.stem(), Outcome::kPassed});
+    if ((booted.output + booted.errors).find(text.substr(0, text.find('\n'))) == std::string::npos)
+      outcome.fail(text.substr(text.find('\n')) + booted.errors.substr(error));
+  }
+  return outcomes;
+}
+
+// Where the check is, and how to run it by hand, are of no use to a learner.
+void print_log(const std::string& log) {
+  for (const std::string& line : split(log, "\n")) {
+    if (line.find("ASSERTION FAILED at") == std::string::npos && !line.starts_with("  reproduce: ") &&
+        !line.starts_with("The script ended with"))
+      fmt::print("        {}\n", line);
+  }
+}
+
+int print_outcomes(std::vector<Outcome> outcomes) {
+  int status = kSuccess;
+  for (Outcome& outcome : outcomes) {
     const bool passed = outcome.status == Outcome::kPassed;
     std::ranges::replace(outcome.name, '_', ' ');
     fmt::print("  {}  {}\n", passed ? "ok  " : "FAIL", outcome.name);
     // Later failures often follow from the first.
-    if (!first_failure) print_log(outcome.log);
-    if (!passed && !first_failure) first_failure = &cases[i];
-    has_findings |= !outcome.findings.empty();
+    if (!status) print_log(outcome.log);
+    if (!passed) status = std::max<int>(status, outcome.findings.empty() ? kFailure : kFindings);
   }
-  record_case(first_failure ? *first_failure : cases.back(), {&project, 1}, recording);
-  return has_findings ? kFindings : first_failure ? kFailure : kSuccess;
+  return status;
+}
+
+}  // namespace
+
+int check_lesson(const Lesson& lesson, const RecordingOptions& recording) {
+  const ScratchFolder scratch;
+  const fs::path built = scratch.path() / "work/out";
+  Project project{"lesson"};
+  if (fs::exists(lesson.source / "Kbuild")) {
+    project.board.modules = build_lessons_modules(lesson, built);
+  } else {
+    make(lesson, built);
+  }
+  if (const std::vector<fs::path> checks = checks_of_kind(lesson, ".boot"); !checks.empty())
+    return print_outcomes(boot(checks, built / "boot.imx", recording));
+  project.board.overlays = checks_of_kind(lesson, ".dtso");
+  project.scripts = checks_of_kind(lesson, ".sh");
+  project.module_sources.assign(fs::directory_iterator(built), {});
+  return print_outcomes(run_on_board(project, recording));
 }
 
 }  // namespace drydock

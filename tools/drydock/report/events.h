@@ -81,6 +81,7 @@ struct Ring {
 struct Fault {
   uint32_t address;
   bool write;
+  int process;
 };
 struct Found {
   size_t index;  // In findings().

@@ -106,7 +106,7 @@ struct EventWriter {
     instant("ring", "owners", {{"slots", ring.slots}, {"device", ranges(ring)}});
   }
   void operator()(const recorded::Fault& fault) const {
-    instant("fault", fault.write ? "write fault" : "read fault", {{"address", fault.address}});
+    instant("fault", fault.write ? "write fault" : "read fault", {{"address", fault.address}, {"process", fault.process}});
   }
   void operator()(const recorded::Found& found) const {
     const Finding& finding = findings()[found.index];
@@ -243,7 +243,7 @@ Json report_json(const Recording& run) {
   json["tracks"] = list_of(run.tracks, [](const Track& each) {
     return Json{each.name, each.kind, microseconds(each.busy), each.turns};
   });
-  json["calls"] = list_of(*run.calls, [](const Call& each) {
+  json["calls"] = list_of(run.calls, [](const Call& each) {
     return Json{each.caller,   each.caller_place, each.slot,   each.table,
                 each.function, each.place,        each.module, each.count};
   });

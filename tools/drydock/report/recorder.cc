@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "fs/vfs.h"
+#include "fs/procfs.h"
 #include "kernel/check/findings.h"
 #include "kernel/check/source_line.h"
 #include "kernel/core/callback_events.h"
@@ -13,6 +13,7 @@
 #include "kernel/core/trace_events.h"
 #include "kernel/dma/events.h"
 #include "kernel/irq/irq.h"
+#include "kernel/lib/printk.h"
 #include "kernel/mm/events.h"
 #include "kernel/mm/memory.h"
 #include "kernel/module/loader.h"
@@ -21,7 +22,7 @@
 #include "soc/board.h"
 #include "soc/ethernet.h"
 #include "tools/drydock/report/recording.h"
-#include "tools/drydock/status.h"
+
 
 namespace drydock {
 namespace {
@@ -34,7 +35,11 @@ constexpr int kFramingBytes = 12;  // The preamble and the FCS.
 constexpr size_t kPacketBytes = 64;
 
 Recording* recording;
+soc::Board* watched;
+bool has_kernel;
 CallWatcher* call_watcher;
+
+Time present() { return watched->clock().now(); }
 
 Track& track_named(const std::string& name, std::string_view kind) {
   static std::map<std::pair<std::string, std::string_view>, Track*> known;
@@ -58,14 +63,14 @@ std::map<unsigned, Track*> interrupt_tracks;
 
 template <class What>
 void record(const Track& track, const What& what) {
-  recording->events.add(now(), track).what = what;
+  recording->events.add(present(), track).what = what;
 }
 template <class What>
 void record(const What& what) {
   record(*running.back().track, what);
 }
 
-void account() { running.back().track->busy += now() - std::exchange(accounted_until, now()); }
+void account() { running.back().track->busy += present() - std::exchange(accounted_until, present()); }
 
 Track& interrupt_track(unsigned irq) {
   Track*& track = interrupt_tracks[irq];
@@ -87,14 +92,18 @@ Track& soft_interrupt_track(unsigned number) {
 
 void look_for_closed_descriptors();
 
-void on_entered(event::Entered& e) {
+void begin_turn(Track& track) {
   look_for_closed_descriptors();
   account();
+  ++track.turns;
+  running.push_back({&track, present()});
+}
+
+void on_entered(event::Entered& e) {
   Track& track = e.context == event::Entered::kTask        ? track_named(cpu.current->comm, "task")
                  : e.context == event::Entered::kInterrupt ? interrupt_track(e.number)
                                                            : soft_interrupt_track(e.number);
-  ++track.turns;
-  running.push_back({&track, now()});
+  begin_turn(track);
 }
 
 void end_turn() {
@@ -135,7 +144,7 @@ uint32_t slots_of(const soc::DescriptorRing& ring) {
   for (const soc::AddressRange& each : coherent_memory) {
     if (each.contains(ring.start)) size = each.size - (raw(ring.start) - raw(each.start));
   }
-  for (const soc::DescriptorRing* other : dram->rings) {
+  for (const soc::DescriptorRing* other : watched->dram().rings) {
     if (other->start > ring.start) size = std::min(size, raw(other->start) - raw(ring.start));
   }
   return ring.stride > 1 ? size / ring.stride : 0;
@@ -143,7 +152,7 @@ uint32_t slots_of(const soc::DescriptorRing& ring) {
 
 // A driver hands descriptors over by plain stores, so all that can be done is to look.
 void look_at_rings() {
-  for (const soc::DescriptorRing* ring : dram->rings) {
+  for (const soc::DescriptorRing* ring : watched->dram().rings) {
     recorded::Ring state{raw(ring->start), slots_of(*ring)};
     if (!state.slots) continue;
     const uint8_t* owner = soc::Dram::uncached(ring->start) + ring->owner_byte;
@@ -161,7 +170,7 @@ void look_at_rings() {
 void look_for_closed_descriptors() {
   static uint32_t seen;
   uint32_t closed = 0;
-  for (const soc::DescriptorRing* ring : dram->rings) closed += ring->closed;
+  for (const soc::DescriptorRing* ring : watched->dram().rings) closed += ring->closed;
   if (std::exchange(seen, closed) != closed) look_at_rings();
 }
 
@@ -183,8 +192,7 @@ void on_access(const soc::Device& device, const soc::Register& target, uint32_t 
                bool is_write) {
   if (earlier_on_access) earlier_on_access(device, target, bits, is_write);
   if (kernels_devices.contains(&device)) return;
-  const Site site = calling_site();
-  if (!site) return;
+  const Site site = has_kernel ? calling_site() : Site();
   ++recording->accesses;
   if (is_write) look_at_rings();
   const recorded::Access access{&device, &target, bits, is_write, place_of(site)};
@@ -210,15 +218,13 @@ void record_dma(const char* what, const event::DmaRange& range) {
                        place_of(calling_site())});
 }
 
+void watch_wires();
+
 void watch_hardware() {
-  for (const auto& device : board().devices()) {
-    const std::vector<std::string_view> names = device->node().strings("compatible");
-    if (std::ranges::count(names, "fsl,imx6ul-gpt") || std::ranges::count(names, "arm,gic-400"))
-      kernels_devices.insert(device.get());
-  }
+  watch_wires();
   earlier_on_access = std::exchange(soc::Device::on_access, on_access);
-  earlier_on_streaming_access = std::exchange(dram->on_streaming_access, on_streaming_access);
-  earlier_on_doorbell = std::exchange(dram->on_doorbell, on_doorbell);
+  earlier_on_streaming_access = std::exchange(watched->dram().on_streaming_access, on_streaming_access);
+  earlier_on_doorbell = std::exchange(watched->dram().on_doorbell, on_doorbell);
   observe<event::DmaMapped>([](event::DmaMapped& e) {
     const bool is_coherent = e.shape == event::DmaRange::kCoherent;
     if (is_coherent) coherent_memory.push_back({soc::PhysAddr(e.handle), e.size});
@@ -252,7 +258,7 @@ void count_drop(std::string_view why) {
 class WireWatcher : public soc::LaneObserver {
  public:
   WireWatcher() {
-    for (const auto& device : board().devices()) {
+    for (const auto& device : watched->devices()) {
       if (auto* port = dynamic_cast<soc::EthernetInterface*>(device.get()))
         inbound_.insert(&port->wire().lane(soc::Wire::kFar));
     }
@@ -261,10 +267,10 @@ class WireWatcher : public soc::LaneObserver {
  private:
   void arrived(const soc::Lane& lane, soc::Bytes frame, soc::Refusal refusal) override {
     const bool inbound = inbound_.contains(&lane);
-    const Time per_byte = (lane.free_at() - now()) / kGapBytes;
+    const Time per_byte = (lane.free_at() - present()) / kGapBytes;
     const auto length = static_cast<uint32_t>(frame.size());
     ++(inbound ? recording->frames_in : recording->frames_out);
-    record(inbound ? in_ : out_, recorded::Frame{now() - per_byte * (length + kFramingBytes),
+    record(inbound ? in_ : out_, recorded::Frame{present() - per_byte * (length + kFramingBytes),
                                                  inbound, length, refusal, first_bytes(frame)});
     if (!refusal.empty()) count_drop(refusal);
   }
@@ -324,8 +330,9 @@ void on_packet_step(const sk_buff& skb, PacketStep step, unsigned detail) {
   }
 }
 
+void watch_wires() { soc::Lane::observer = new WireWatcher; }
+
 void watch_packets() {
-  soc::Lane::observer = new WireWatcher;
   packet_step_observer = on_packet_step;
   observe<event::PacketReceived>([](auto& e) { record_packet(*e.skb, "received", 0, true); });
   observe<event::PacketTransmitting>(
@@ -343,9 +350,7 @@ MemoryMap::Area describe(const vm_area_struct& area) {
                         static_cast<uint32_t>(area.vm_end),
                         {letter(VM_READ, "r-"), letter(VM_WRITE, "w-"), letter(VM_EXEC, "x-"),
                          letter(VM_MAYSHARE, "sp")},
-                        area.vm_file ? path_text(area.vm_file->f_path)
-                        : area.vm_start < mm.brk && area.vm_end > mm.start_brk ? "[heap]"
-                                                                               : ""};
+                        name_of_area(area)};
   // A stack's pages are at its end.
   const size_t count = std::min(vma_pages(&area), MemoryMap::kMostPagesShown);
   for (size_t i = 0; i < count; ++i) {
@@ -358,10 +363,19 @@ MemoryMap::Area describe(const vm_area_struct& area) {
 
 void note_map(const task_struct& task, const mm_struct& mm) {
   if (recording->maps.size() >= Recording::kMostMaps || list_empty(&mm.mmap)) return;
-  MemoryMap& map = recording->maps.emplace_back(MemoryMap{task.comm, task.pid, now()});
+  MemoryMap& map = recording->maps.emplace_back(MemoryMap{task.comm, task.tgid, present()});
   for (const vm_area_struct& area : entries<&vm_area_struct::vm_node>(mm.mmap)) {
     if (map.areas.size() < kMostAreas) map.areas.push_back(describe(area));
   }
+}
+
+// A task that has started another program has another name, and that always begins with a fault.
+void on_fault(event::PageFault& e) {
+  if (const Track& track = *running.back().track; track.kind == "task" && track.name != cpu.current->comm) {
+    end_turn();
+    begin_turn(track_named(cpu.current->comm, "task"));
+  }
+  record(recorded::Fault{static_cast<uint32_t>(e.address), e.write, cpu.current->tgid});
 }
 
 bool is_taking_apart;
@@ -370,7 +384,7 @@ bool is_taking_apart;
 void survey_before_removal() {
   static size_t surveys;
   if (!std::exchange(is_taking_apart, true) && surveys++ < kMostSurveys)
-    recording->catalogue.survey(now());
+    recording->catalogue.survey(present());
 }
 
 void on_call(const Call& call) {
@@ -394,7 +408,7 @@ void on_unloading(event::ModuleUnloading& e) {
 
 void watch_objects() {
   call_watcher = new CallWatcher(recording->debug_info, on_call);
-  recording->calls = &call_watcher->calls();
+  
   observe(on_loading);
   observe(on_unloading);
   observe<event::Allocated>(
@@ -402,14 +416,13 @@ void watch_objects() {
   observe<event::Resized>([](auto& e) { recording->catalogue.resized(e.object, e.size); });
   observe<event::Freed>([](auto& e) { recording->catalogue.freed(e.object); });
   observe<event::AddressSpaceEnding>([](auto& e) { note_map(*cpu.current, *e.mm); });
-  observe<event::PageFault>(
-      [](auto& e) { record(recorded::Fault{static_cast<uint32_t>(e.address), e.write}); });
+  observe(on_fault);
 }
 
 void on_found(event::Found& /*e*/) {
   look_at_rings();
   record(recorded::Found{findings().size() - 1});
-  recording->finding_times.push_back(now());
+  recording->finding_times.push_back(present());
   if (findings().size() <= Selection::kFindings.most)
     recording->events.keep_around_now(Selection::kFindings.before, Selection::kFindings.after);
 }
@@ -421,27 +434,48 @@ Recorder::Recorder(const RecordingOptions& options) {
   if (!options.trace.empty()) trace_.emplace(options.trace);
 }
 
-void Recorder::run(soc::Board& machine, uint64_t seed, const std::function<void()>& init) {
+void Recorder::during(const std::function<void()>& run) {
   try {
-    run_kernel(machine, seed, init);
-  } catch (const Failure&) {
+    run();
+  } catch (const std::runtime_error&) {
     finish();
     throw;
   }
   finish();
 }
 
-void Recorder::start() const {
+void Recorder::watch_bare_board(soc::Board& machine, const std::string& stage) const {
   if (!report_ && !trace_) return;
   recording = new Recording;
+  watched = &machine;
   running.push_back({&track_named("idle", "idle")});
-  event::Entered first{event::Entered::kTask};
-  on_entered(first);
+  begin_turn(track_named(stage, "task"));
+  watch_hardware();
+}
+
+void Recorder::enter_stage(const std::string& stage) {
+  if (!recording) return;
+  end_turn();
+  begin_turn(track_named(stage, "task"));
+}
+
+void Recorder::log(const std::string& line) {
+  if (recording) log_buffer().push_back({present(), line});
+}
+
+void Recorder::watch_kernel() const {
+  watch_bare_board(board(), cpu.current->comm);
+  if (!recording) return;
+  has_kernel = true;
+  for (const auto& device : board().devices()) {
+    const std::vector<std::string_view> names = device->node().strings("compatible");
+    if (std::ranges::count(names, "fsl,imx6ul-gpt") || std::ranges::count(names, "arm,gic-400"))
+      kernels_devices.insert(device.get());
+  }
   observe(on_entered);
   observe<event::Left>([](auto&) { end_turn(); });
   observe<event::InterruptRequested>([](auto& e) { interrupt_tracks.erase(e.irq); });
   observe(on_found);
-  watch_hardware();
   watch_packets();
   watch_objects();
 }
@@ -451,11 +485,14 @@ void Recorder::finish() {
   look_at_rings();
   while (running.size() > 1) end_turn();
   account();
-  recording->duration = now();
+  recording->duration = present();
   recording->events.keep_around_now(Selection::kLast, 0);
-  recording->catalogue.survey(now());
+  if (has_kernel) {
+    recording->calls = call_watcher->calls();
+    recording->catalogue.survey(present());
+  }
   for (const task_struct& task : entries<&task_struct::tasks>(init_task.tasks)) {
-    if (task.mm) note_map(task, *task.mm);
+    if (task.mm && task.pid == task.tgid) note_map(task, *task.mm);
   }
   if (report_) {
     report_->write(report_page(*recording));

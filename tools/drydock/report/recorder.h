@@ -11,13 +11,18 @@ namespace drydock {
 
 class Recorder {
  public:
-  // Opens the files, so that a bad name is known before the run.
+  // Opens the files, so that a bad name is known before the run. With none, it does nothing.
   explicit Recorder(const RecordingOptions& options);
 
-  // Does run_kernel() and then writes the files, even if a module has failed to load.
-  void run(soc::Board& machine, uint64_t seed, const std::function<void()>& init);
-  // For `init`, before it loads any module.
-  void start() const;
+  // Does `run` and then writes the files, even if that throws, since they may show why it did.
+  void during(const std::function<void()>& run);
+
+  // For the kernel's first task, before it loads any module.
+  void watch_kernel() const;
+  // For a run with no kernel. These say what the CPU goes over to, and add a line to the log.
+  void watch_bare_board(soc::Board& machine, const std::string& stage) const;
+  static void enter_stage(const std::string& stage);
+  static void log(const std::string& line);
 
  private:
   void finish();

@@ -30,7 +30,7 @@ struct Recording {
   Selection events;
   DebugInfo debug_info;
   ObjectCatalogue catalogue{debug_info};
-  const std::deque<Call>* calls = nullptr;
+  std::deque<Call> calls;
   std::deque<Track> tracks;
   std::vector<MemoryMap> maps;
   std::vector<Time> finding_times;

@@ -3,15 +3,17 @@
 const PAGES = {'.': ['', 'absent'], r: ['blue', 'present'], w: ['amber', 'present and written']};
 const size = bytes => bytes >= 1 << 20 ? `${Number((bytes / (1 << 20)).toFixed(1))} MiB` : `${bytes / 1024} KiB`;
 
+// Of a large area, only the first and the last pages are known.
 function pageCells(start, end, pages) {
-  const cells = [...pages].map(state => html('i', {class: PAGES[state][0], title: PAGES[state][1]}));
-  if (pages.length < (end - start) / 4096) cells.splice(pages.length / 2, 0, span('soft', '…'));
-  return html('div', {class: 'cells'}, cells);
+  const half = pages.length / 2;
+  const known = pages.length < (end - start) / 4096 ? `${pages.slice(0, half)}…${pages.slice(half)}` : pages;
+  return html('div', {class: 'cells'}, [...known.replace(/[.…]{24,}/g, '....…....')].map(state =>
+    PAGES[state] ? html('i', {class: PAGES[state][0], title: PAGES[state][1]}) : span('soft', state)));
 }
 
 function mapDetail(map) {
-  const since = run.maps.findLast(other => other.task === map.task && other.time < map.time)?.time ?? 0;
-  const faults = eventsOf('fault').filter(event => event.track.name === map.task && event.ts > since && event.ts <= map.time);
+  const since = run.maps.findLast(other => other.pid === map.pid && other.time < map.time)?.time ?? 0;
+  const faults = eventsOf('fault').filter(event => event.args.process === map.pid && event.ts > since && event.ts <= map.time);
   return html('div', {},
     html('div', {class: 'controls'}, html('h2', {}, `${map.task}, process ${map.pid}`), Object.values(PAGES).map(page => key(...page))),
     note('Its areas when it ended, at ', momentLink(map.time), '. Each square is a page.'),

@@ -32,13 +32,13 @@ views.push({name: 'summary', title: 'Summary', show() {
         figure(count(run.framesOut), 'frames out'),
         figure(count(calls), 'calls through pointers'),
         figure(count(run.accesses), 'register accesses')),
-      note('Modules: ', run.modules.map(name => [link('objects', {module: name}, name), ' '])),
+      run.modules.length > 0 && note('Modules: ', run.modules.map(name => [link('objects', {module: name}, name), ' '])),
       selectionNote()),
     run.findings.map(findingCard),
     run.findings.length < run.findingCount && note(`Only the first ${run.findings.length} findings are shown.`),
     html('div', {class: 'split'},
       cpuTime(),
-      card('Kernel log', run.log.length ?
+      card('Log', run.log.length ?
         html('pre', {class: 'pane'}, run.log.map(([time, text]) => [span('soft', `[${(time / 1e6).toFixed(6)}] `), text, '\n'])) :
         note('It is empty.'))),
     run.drops.length > 0 && card('Dropped packets', table(['>Count', 'Where and why'], run.drops,

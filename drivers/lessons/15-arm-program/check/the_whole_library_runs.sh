@@ -1,0 +1,1 @@
+./loader 3 && ./loader 2 && ./loader 1
