@@ -85,6 +85,7 @@ void netif_napi_del(napi_struct* napi) {
               "the NAPI of this poll function is deleted while it is enabled");
   list_del_init(&napi->dev_list);
   list_del_init(&napi->poll_list);
+  napi_free_frags(napi);
 }
 
 void napi_enable(napi_struct* napi) {

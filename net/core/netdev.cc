@@ -79,6 +79,8 @@ net_device* alloc_netdev_mqs(int priv_size, const char* name, unsigned char /*na
     return nullptr;
   }
   dev->num_tx_queues = dev->real_num_tx_queues = tx_queues;
+  dev->num_rx_queues = dev->real_num_rx_queues = rx_queues;
+  spin_lock_init(&dev->addr_list_lock);
   init_tx_queues(*dev);
   dev->dev_addr = dev->dev_addr_storage;
   dev->tso_max_segs = U16_MAX;

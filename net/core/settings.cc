@@ -16,7 +16,9 @@ void update_rx_mode(net_device& dev) {
   if (!(dev.flags & IFF_UP) || !netif_device_present(&dev) || !dev.netdev_ops->ndo_set_rx_mode)
     return;
   const SoftirqsOff softirqs_off;
+  netif_addr_lock(&dev);
   dev.netdev_ops->ndo_set_rx_mode(&dev);
+  netif_addr_unlock(&dev);
 }
 
 netdev_hw_addr* find_multicast(const net_device& dev, const unsigned char* address) {
@@ -137,6 +139,28 @@ int dev_mc_del(net_device* dev, const unsigned char* address) {
   return 0;
 }
 
+int netif_set_real_num_tx_queues(net_device* dev, unsigned count) {
+  if (!count || count > dev->num_tx_queues) return -EINVAL;
+  const SoftirqsOff softirqs_off;
+  dev->real_num_tx_queues = count;
+  for (netdev_queue& queue : tx_queues(*dev).subspan(count)) skb_queue_purge(&queue.waiting);
+  return 0;
+}
+
+int netif_set_real_num_rx_queues(net_device* dev, unsigned count) {
+  if (!count || count > dev->num_rx_queues) return -EINVAL;
+  dev->real_num_rx_queues = count;
+  return 0;
+}
+
+unsigned long dev_trans_start(net_device* dev) {
+  unsigned long latest = dev->_tx->trans_start;
+  for (const netdev_queue& queue : tx_queues(*dev))
+    latest =
+        queue.trans_start && time_after(queue.trans_start, latest) ? queue.trans_start : latest;
+  return latest;
+}
+
 void netif_carrier_on(net_device* dev) {
   if (test_and_clear_bit(__LINK_STATE_NOCARRIER, &dev->state)) start_tx_watchdog(*dev);
 }
@@ -158,6 +182,18 @@ void netif_device_attach(net_device* dev) {
 
 void netdev_stats_to_stats64(rtnl_link_stats64* to, const net_device_stats* from) {
   *to = std::bit_cast<rtnl_link_stats64>(*from);
+}
+
+void dev_fetch_sw_netstats(rtnl_link_stats64* stats, const pcpu_sw_netstats* counters) {
+  stats->rx_packets += u64_stats_read(&counters->rx_packets);
+  stats->rx_bytes += u64_stats_read(&counters->rx_bytes);
+  stats->tx_packets += u64_stats_read(&counters->tx_packets);
+  stats->tx_bytes += u64_stats_read(&counters->tx_bytes);
+}
+
+void dev_get_tstats64(net_device* dev, rtnl_link_stats64* stats) {
+  netdev_stats_to_stats64(stats, &dev->stats);
+  dev_fetch_sw_netstats(stats, dev->tstats);
 }
 
 rtnl_link_stats64* dev_get_stats(net_device* dev, rtnl_link_stats64* stats) {

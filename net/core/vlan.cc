@@ -49,11 +49,26 @@ void share_groups(net_device* dev) {
   for (const auto& group : before) dev_mc_del(vlan.lower, group.data());
 }
 
-const net_device_ops kOps{
-    .ndo_uninit = [](net_device* dev) { vlans.remove_if([=](Vlan& v) { return v.dev == dev; }); },
-    .ndo_stop = [](net_device* dev) { return share_groups(dev), 0; },
-    .ndo_start_xmit = transmit,
-    .ndo_set_rx_mode = share_groups};
+// Tells a device that filters by VLAN of one that comes or goes.
+int update_filter(net_device& lower, __be16 type, u16 id, bool wanted) {
+  auto* update =
+      wanted ? lower.netdev_ops->ndo_vlan_rx_add_vid : lower.netdev_ops->ndo_vlan_rx_kill_vid;
+  const bool filters =
+      lower.features & NETIF_F_HW_VLAN_CTAG_FILTER && type == cpu_to_be16(ETH_P_8021Q);
+  return filters && update ? update(&lower, type, id) : 0;
+}
+
+void forget(net_device* dev) {
+  const auto found = std::ranges::find(vlans, dev, &Vlan::dev);
+  if (found == vlans.end()) return;
+  update_filter(*found->lower, found->type, found->id, false);
+  vlans.erase(found);
+}
+
+const net_device_ops kOps{.ndo_uninit = forget,
+                          .ndo_stop = [](net_device* dev) { return share_groups(dev), 0; },
+                          .ndo_start_xmit = transmit,
+                          .ndo_set_rx_mode = share_groups};
 
 void follow_lower(net_device& lower, NetdevEvent event) {
   std::vector<net_device*> uppers;
@@ -74,7 +89,7 @@ void init_vlans() { on_netdev_event(follow_lower); }
 
 int add_vlan(net_device& lower, const char* name, u16 id, u16 type) {
   if (id >= VLAN_VID_MASK) return -ERANGE;
-  if (lower.type != ARPHRD_ETHER) return -EOPNOTSUPP;
+  if (lower.type != ARPHRD_ETHER || lower.features & NETIF_F_VLAN_CHALLENGED) return -EOPNOTSUPP;
   if (find(&lower, cpu_to_be16(type), id)) return -EEXIST;
   if (std::strlen(name) >= IFNAMSIZ) return -ENAMETOOLONG;
   net_device* dev = alloc_netdev(0, name, NET_NAME_UNKNOWN, ether_setup);
@@ -85,7 +100,9 @@ int add_vlan(net_device& lower, const char* name, u16 id, u16 type) {
   dev->mtu = dev->max_mtu = lower.mtu;
   dev->needed_headroom = lower.needed_headroom + VLAN_HLEN;
   eth_hw_addr_set(dev, lower.dev_addr);
-  const int error = register_netdevice(dev);
+  int error = update_filter(lower, cpu_to_be16(type), id, true);
+  if (!error && (error = register_netdevice(dev)))
+    update_filter(lower, cpu_to_be16(type), id, false);
   if (error) {
     free_netdev(dev);
   } else {

@@ -9,6 +9,10 @@ namespace {
 
 const header_ops kEthernetHeader{eth_header};
 
+const u8* address_in(void* sockaddr) {
+  return reinterpret_cast<const u8*>(static_cast<struct sockaddr*>(sockaddr)->sa_data);
+}
+
 }  // namespace
 
 void ether_setup(net_device* dev) {
@@ -80,13 +84,19 @@ int eth_validate_addr(net_device* dev) {
   return is_valid_ether_addr(dev->dev_addr) ? 0 : -EADDRNOTAVAIL;
 }
 
-int eth_mac_addr(net_device* dev, void* sockaddr) {
-  const auto* address =
-      reinterpret_cast<const u8*>(static_cast<struct sockaddr*>(sockaddr)->sa_data);
+int eth_prepare_mac_addr_change(net_device* dev, void* sockaddr) {
   if (netif_running(dev) && !(dev->priv_flags & IFF_LIVE_ADDR_CHANGE)) return -EBUSY;
-  if (!is_valid_ether_addr(address)) return -EADDRNOTAVAIL;
-  eth_hw_addr_set(dev, address);
-  return 0;
+  return is_valid_ether_addr(address_in(sockaddr)) ? 0 : -EADDRNOTAVAIL;
+}
+
+void eth_commit_mac_addr_change(net_device* dev, void* sockaddr) {
+  eth_hw_addr_set(dev, address_in(sockaddr));
+}
+
+int eth_mac_addr(net_device* dev, void* sockaddr) {
+  const int error = eth_prepare_mac_addr_change(dev, sockaddr);
+  if (!error) eth_commit_mac_addr_change(dev, sockaddr);
+  return error;
 }
 
 void eth_random_addr(u8* address) {
@@ -107,6 +117,14 @@ int of_get_mac_address(device_node* node, u8* address) {
     return 0;
   }
   return -ENODEV;
+}
+
+int device_get_mac_address(device* dev, char* address) {
+  return of_get_mac_address(dev->of_node, reinterpret_cast<u8*>(address));
+}
+
+int device_get_ethdev_address(device* dev, net_device* netdev) {
+  return of_get_ethdev_address(dev->of_node, netdev);
 }
 
 int of_get_ethdev_address(device_node* node, net_device* dev) {

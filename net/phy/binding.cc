@@ -1,4 +1,7 @@
-// PHYs as devices, and their pairing with drivers by identifier.
+// Pairing the devices of MDIO buses with drivers: PHYs by their identifiers, and others by their
+// nodes.
+#include <algorithm>
+
 #include "kernel/model/managed.h"
 #include "net/phy/phylib.h"
 
@@ -11,23 +14,37 @@ phy_driver generic_driver{.name = "Generic PHY",
                           .suspend = genphy_suspend,
                           .resume = genphy_resume};
 
+bool is_phy(device* dev) { return to_mdio_device(dev)->flags & MDIO_DEVICE_FLAG_PHY; }
+
+const mdio_driver& other_driver_of(const device* dev) {
+  return *container_of(dev->driver, mdio_driver, mdiodrv.driver);
+}
+
 const phy_driver* phy_driver_of(const device_driver* driver) {
   return container_of(driver, phy_driver, mdiodrv.driver);
 }
 
 int match(device* dev, const device_driver* drv) {
+  const bool is_for_phys =
+      container_of(drv, mdio_driver_common, driver)->flags & MDIO_DEVICE_IS_PHY;
+  if (is_for_phys != is_phy(dev)) return 0;
+  if (!is_for_phys) return of_match_node(drv->of_match_table, dev->of_node) != nullptr;
   phy_device* phy = to_phy_device(dev);
   const phy_driver& driver = *phy_driver_of(drv);
-  return driver.match_phy_device ? driver.match_phy_device(phy)
-                                 : phy_id_compare(phy->phy_id, driver.phy_id, driver.phy_id_mask);
+  if (driver.match_phy_device) return driver.match_phy_device(phy);
+  const auto is_its = [&](u32 id) {
+    return id != U32_MAX && phy_id_compare(id, driver.phy_id, driver.phy_id_mask);
+  };
+  return phy->is_c45 ? std::ranges::any_of(phy->c45_ids.device_ids, is_its) : is_its(phy->phy_id);
 }
 
 int learn_abilities(phy_device& phy) {
   const phy_driver& driver = *phy.drv;
   if (driver.features) {
     linkmode_copy(phy.supported, driver.features);
-  } else if (const int error =
-                 driver.get_features ? driver.get_features(&phy) : genphy_read_abilities(&phy)) {
+  } else if (const int error = driver.get_features ? driver.get_features(&phy)
+                               : phy.is_c45        ? genphy_c45_pma_read_abilities(&phy)
+                                                   : genphy_read_abilities(&phy)) {
     return error;
   }
   phy.autoneg = linkmode_test_bit(ETHTOOL_LINK_MODE_Autoneg_BIT, phy.supported);
@@ -37,16 +54,17 @@ int learn_abilities(phy_device& phy) {
   of_property_read_u32(phy.mdio.dev.of_node, "max-speed", &fastest);
   phy_set_max_speed(&phy, fastest);
   // Pause frames are the MAC's business, so any PHY can offer them once the MAC asks.
-  if (!to_register(phy.supported, std::span(kAdvertiseLayout).last(2))) {
-    from_register(phy.supported, std::span(kAdvertiseLayout).last(2),
-                  ADVERTISE_PAUSE_CAP | ADVERTISE_PAUSE_ASYM);
-  }
+  if (!to_register(phy.supported, kPauseLayout))
+    from_register(phy.supported, kPauseLayout, U16_MAX);
   return 0;
 }
 
 int probe(device* dev) {
+  if (!is_phy(dev))
+    return other_driver_of(dev).probe ? other_driver_of(dev).probe(to_mdio_device(dev)) : 0;
   phy_device& phy = *to_phy_device(dev);
   phy.drv = phy_driver_of(dev->driver);
+  phy.is_internal |= (phy.drv->flags & PHY_IS_INTERNAL) != 0;
   if (!phy.drv->config_intr || !phy.drv->handle_interrupt)
     phy.irq = phy_interrupt_is_valid(&phy) ? PHY_POLL : phy.irq;
   int error = phy.drv->probe ? phy.drv->probe(&phy) : 0;
@@ -61,6 +79,8 @@ int probe(device* dev) {
 }
 
 void remove(device* dev) {
+  if (!is_phy(dev))
+    return other_driver_of(dev).remove ? other_driver_of(dev).remove(to_mdio_device(dev)) : void();
   phy_device& phy = *to_phy_device(dev);
   cancel_delayed_work_sync(&phy.state_queue);
   phy.state = PHY_DOWN;
@@ -68,14 +88,7 @@ void remove(device* dev) {
   phy.drv = nullptr;
 }
 
-void release(device* dev) {
-  phy_device* phy = to_phy_device(dev);
-  of_node_put(dev->of_node);
-  put_device(&phy->mdio.bus->dev);
-  kfree(phy);
-}
-
-const device_type kPhyType{.name = "PHY", .release = release, .pm = &kPhySleepOps};
+const device_type kPhyType{.name = "PHY", .pm = &kPhySleepOps};
 
 struct PackageMembership {
   phy_device* phy;
@@ -97,7 +110,8 @@ void init_phy_drivers() {
 
 int phy_drivers_register(phy_driver* drivers, int count, module* owner) {
   for (int i = 0; i < count; ++i) {
-    drivers[i].mdiodrv.driver = {.name = drivers[i].name, .bus = &mdio_bus_type, .owner = owner};
+    drivers[i].mdiodrv = {{.name = drivers[i].name, .bus = &mdio_bus_type, .owner = owner},
+                          MDIO_DEVICE_IS_PHY};
     if (const int error = driver_register(&drivers[i].mdiodrv.driver)) {
       phy_drivers_unregister(drivers, i);
       return error;
@@ -110,48 +124,29 @@ void phy_drivers_unregister(phy_driver* drivers, int count) {
   for (phy_driver& driver : std::span(drivers, count)) driver_unregister(&driver.mdiodrv.driver);
 }
 
-int read_phy_id(mii_bus& bus, int address, u32& id) {
-  const int high = mdiobus_read(&bus, address, MII_PHYSID1);
-  const int low = high < 0 ? high : mdiobus_read(&bus, address, MII_PHYSID2);
-  if (low < 0) return low == -EIO || low == -ENODEV ? -ENODEV : -EIO;
-  id = static_cast<u32>(high) << 16 | low;
-  // With nobody driving it, the data line floats high.
-  return phy_id_compare(id, U32_MAX, 0x1fff'ffff) ? -ENODEV : 0;
+int mdio_driver_register(mdio_driver* driver) {
+  driver->mdiodrv.driver.bus = &mdio_bus_type;
+  return driver_register(&driver->mdiodrv.driver);
 }
 
-int add_phy(mii_bus& bus, int address, u32 id, device_node* node) {
-  if (bus.mdio_map[address]) return -EBUSY;
+phy_device* phy_device_create(mii_bus* bus, int address, u32 id, bool is_c45,
+                              phy_c45_device_ids* ids) {
   auto* phy = static_cast<phy_device*>(kmalloc(sizeof(phy_device), GFP_KERNEL));
-  if (!phy) return -ENOMEM;
-  *phy = {.mdio = {.dev = {.parent = get_device(&bus.dev),
-                           .type = &kPhyType,
-                           .bus = &mdio_bus_type,
-                           .of_node = of_node_get(node)},
-                   .bus = &bus,
-                   .addr = address},
+  if (!phy) return error_pointer(-ENOMEM);
+  *phy = {.mdio = {.dev = {.type = &kPhyType}, .flags = MDIO_DEVICE_FLAG_PHY},
           .phy_id = id,
+          .c45_ids = ids ? *ids : phy_c45_device_ids{},
           .interface = PHY_INTERFACE_MODE_GMII,
-          .irq = bus.irq[address],
+          .irq = bus->irq[address],
           .speed = SPEED_UNKNOWN,
-          .duplex = DUPLEX_UNKNOWN};
-  device* dev = &phy->mdio.dev;
+          .duplex = DUPLEX_UNKNOWN,
+          .is_c45 = is_c45,
+          .pma_extable = -ENODATA};
   mutex_init(&phy->lock);
   INIT_DELAYED_WORK(&phy->state_queue, run_state_machine);
-  device_initialize(dev);
-  bus.mdio_map[address] = &phy->mdio;
-  int error = dev_set_name(dev, PHY_ID_FMT, bus.id, address);
-  if (!error) error = device_add(dev);
-  if (error) {
-    bus.mdio_map[address] = nullptr;
-    put_device(dev);
-  }
-  return error;
-}
-
-void remove_phy(phy_device& phy) {
-  device_del(&phy.mdio.dev);
-  phy.mdio.bus->mdio_map[phy.mdio.addr] = nullptr;
-  put_device(&phy.mdio.dev);
+  if (!init_mdio_device(phy->mdio, *bus, address)) return phy;
+  phy_device_free(phy);
+  return error_pointer(-ENOMEM);
 }
 
 int bind_generic_driver(phy_device& phy) {

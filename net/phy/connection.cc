@@ -1,6 +1,6 @@
 // Joining a PHY to a MAC, and its power while it is joined.
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "kernel/lib/format.h"
 #include "net/phy/phylib.h"
@@ -21,26 +21,11 @@ irqreturn_t handle_interrupt(int /*irq*/, void* data) {
   return phy.drv->handle_interrupt(&phy);
 }
 
-void start_interrupts(phy_device& phy) {
-  if (request_threaded_irq(phy.irq, nullptr, handle_interrupt, IRQF_ONESHOT | IRQF_SHARED,
-                           phydev_name(&phy), &phy)) {
-    phydev_warn(&phy, "cannot have interrupt %d, so the link will be polled\n", phy.irq);
-    phy.irq = PHY_POLL;
-  } else {
-    set_phy_interrupts(phy, true);
-  }
-}
-
-void detach(phy_device& phy) {
-  phy_suspend(&phy);
-  net_device* dev = std::exchange(phy.attached_dev, nullptr);
-  dev->phydev = nullptr;
-  phy.adjust_link = nullptr;
-  if (phy.mdio.dev.driver) module_put(phy.mdio.dev.driver->owner);
-  module_put(bus_owner_to_hold(phy, *dev));
-  if (has_generic_driver(phy)) device_release_driver(&phy.mdio.dev);
-  put_device(&phy.mdio.dev);
-}
+struct Fixup {
+  u32 id, mask;
+  int (*run)(phy_device*);
+};
+std::vector<Fixup> fixups;
 
 int suspend_for_system(device* dev) {
   phy_device& phy = *to_phy_device(dev);
@@ -73,6 +58,30 @@ int set_phy_interrupts(phy_device& phy, bool enabled) {
   return phy.drv && phy.drv->config_intr ? phy.drv->config_intr(&phy) : 0;
 }
 
+void request_phy_interrupt(phy_device& phy) {
+  if (!phy_interrupt_is_valid(&phy)) return;
+  if (request_threaded_irq(phy.irq, nullptr, handle_interrupt, IRQF_ONESHOT | IRQF_SHARED,
+                           phydev_name(&phy), &phy)) {
+    phydev_warn(&phy, "cannot have interrupt %d, so the link will be polled\n", phy.irq);
+    phy.irq = PHY_POLL;
+  } else {
+    set_phy_interrupts(phy, true);
+  }
+}
+
+int phy_register_fixup_for_uid(u32 id, u32 mask, int (*run)(phy_device*)) {
+  fixups.push_back({id, mask, run});
+  return 0;
+}
+
+int phy_unregister_fixup_for_uid(u32 id, u32 mask) {
+  const auto found = std::ranges::find_if(
+      fixups, [=](const Fixup& each) { return phy_id_compare(each.id, id, mask); });
+  if (found == fixups.end()) return -ENODEV;
+  fixups.erase(found);
+  return 0;
+}
+
 int phy_init_hw(phy_device* phydev) {
   const phy_driver* driver = phydev->drv;
   if (!driver) return 0;
@@ -80,6 +89,11 @@ int phy_init_hw(phy_device* phydev) {
     if (const int error = driver->soft_reset(phydev); error < 0) return error;
     phydev->suspended = false;
   }
+  for (const Fixup& each : std::vector(fixups)) {
+    const int error = phy_id_compare(phydev->phy_id, each.id, each.mask) ? each.run(phydev) : 0;
+    if (error < 0) return error;
+  }
+  phy_interface_zero(phydev->possible_interfaces);
   if (const int error = driver->config_init ? driver->config_init(phydev) : 0; error < 0)
     return error;
   return std::min(set_phy_interrupts(*phydev, phydev->interrupts), 0);
@@ -88,7 +102,11 @@ int phy_init_hw(phy_device* phydev) {
 int phy_suspend(phy_device* phydev) {
   if (phydev->suspended || !phydev->drv || !phydev->drv->suspend) return 0;
   // A PHY that has to pass on a wake-up packet stays powered.
-  if (phydev->attached_dev && device_may_wakeup(&phydev->attached_dev->dev)) return -EBUSY;
+  ethtool_wolinfo wol{};
+  phy_ethtool_get_wol(phydev, &wol);
+  phydev->wol_enabled =
+      wol.wolopts || (phydev->attached_dev && device_may_wakeup(&phydev->attached_dev->dev));
+  if (phydev->wol_enabled && !(phydev->drv->flags & PHY_ALWAYS_CALL_SUSPEND)) return -EBUSY;
   const int error = phydev->drv->suspend(phydev);
   phydev->suspended = !error;
   return error;
@@ -111,8 +129,17 @@ int phy_reset_after_clk_enable(phy_device* phydev) {
                                                                            : 0;
 }
 
-int phy_connect_direct(net_device* dev, phy_device* phydev, void (*handler)(net_device*),
-                       phy_interface_t interface) {
+int phy_loopback(phy_device* phydev, bool enable) {
+  if (!phydev->drv) return -EIO;
+  const MutexLock lock(phydev->lock);
+  if (enable == phydev->loopback_enabled) return enable ? -EBUSY : -EINVAL;
+  const int error =
+      (phydev->drv->set_loopback ? phydev->drv->set_loopback : genphy_loopback)(phydev, enable);
+  if (!error) phydev->loopback_enabled = enable;
+  return error;
+}
+
+int phy_attach_direct(net_device* dev, phy_device* phydev, u32 flags, phy_interface_t interface) {
   if (!dev) return -EINVAL;
   if (phydev->attached_dev) return -EBUSY;
   if (const int error = phydev->drv ? 0 : bind_generic_driver(*phydev)) return error;
@@ -121,17 +148,37 @@ int phy_connect_direct(net_device* dev, phy_device* phydev, void (*handler)(net_
   __module_get(bus_owner_to_hold(*phydev, *dev));
   dev->phydev = phydev;
   phydev->attached_dev = dev;
-  phydev->adjust_link = handler;
+  phydev->dev_flags |= flags;
+  if (phydev->dev_flags & PHY_F_NO_IRQ) phydev->irq = PHY_POLL;
   phydev->interface = interface;
   phydev->state = PHY_READY;
   phydev->interrupts = PHY_INTERRUPT_DISABLED;
   netif_carrier_off(dev);
   if (const int error = phy_init_hw(phydev)) {
-    detach(*phydev);
+    phy_detach(phydev);
     return error;
   }
   phy_resume(phydev);
-  if (phy_interrupt_is_valid(phydev)) start_interrupts(*phydev);
+  return 0;
+}
+
+void phy_detach(phy_device* phydev) {
+  phy_suspend(phydev);
+  net_device* dev = std::exchange(phydev->attached_dev, nullptr);
+  dev->phydev = nullptr;
+  phydev->adjust_link = nullptr;
+  phydev->phylink = nullptr;
+  if (phydev->mdio.dev.driver) module_put(phydev->mdio.dev.driver->owner);
+  module_put(bus_owner_to_hold(*phydev, *dev));
+  if (has_generic_driver(*phydev)) device_release_driver(&phydev->mdio.dev);
+  put_device(&phydev->mdio.dev);
+}
+
+int phy_connect_direct(net_device* dev, phy_device* phydev, void (*handler)(net_device*),
+                       phy_interface_t interface) {
+  if (const int error = phy_attach_direct(dev, phydev, 0, interface)) return error;
+  phydev->adjust_link = handler;
+  request_phy_interrupt(*phydev);
   return 0;
 }
 
@@ -153,7 +200,7 @@ void phy_disconnect(phy_device* phydev) {
     free_irq(phydev->irq, phydev);
   }
   cancel_delayed_work_sync(&phydev->state_queue);
-  detach(*phydev);
+  phy_detach(phydev);
 }
 
 phy_device* phy_find_first(mii_bus* bus) {
@@ -163,19 +210,13 @@ phy_device* phy_find_first(mii_bus* bus) {
   return nullptr;
 }
 
-void phy_attached_info(phy_device* phydev) {
+void phy_attached_print(phy_device* phydev, const char* fmt, ...) {
   const std::string irq = phydev->irq == PHY_POLL            ? "POLL"
                           : phydev->irq == PHY_MAC_INTERRUPT ? "MAC"
                                                              : std::to_string(phydev->irq);
   phydev_info(phydev, "attached PHY driver (mii_bus:phy_addr=%s, irq=%s)\n", phydev_name(phydev),
               irq.c_str());
-}
-
-const char* phy_modes(phy_interface_t interface) {
-  static constexpr std::array<const char*, PHY_INTERFACE_MODE_MAX> kNames{
-      "",     "internal", "mii",   "gmii",     "sgmii",      "tbi",       "rev-mii",
-      "rmii", "rev-rmii", "rgmii", "rgmii-id", "rgmii-rxid", "rgmii-txid"};
-  return interface < PHY_INTERFACE_MODE_MAX ? kNames[interface] : "unknown";
+  if (fmt) phydev_info(phydev, "%s", FORMAT_ARGUMENTS(fmt).c_str());
 }
 
 }  // namespace drydock

@@ -1,6 +1,7 @@
 // MDIO buses and PHYs as the device tree describes them.
 #include <strings.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "kernel/model/managed.h"
@@ -23,21 +24,72 @@ bool declared_id(const device_node* node, u32& id) {
   return false;
 }
 
-int add_described_phy(mii_bus& bus, device_node* node) {
-  u32 address = 0;
-  if (of_property_read_u32(node, "reg", &address) || address >= PHY_MAX_ADDR) {
-    dev_err(&bus.dev, "%pOF has no valid PHY address\n", node);
-    return 0;
-  }
+int add_other_device(mii_bus& bus, device_node* node, int address) {
+  mdio_device* mdio = mdio_device_create(&bus, address);
+  if (IS_ERR(mdio)) return PTR_ERR_OR_ZERO(mdio);
+  mdio->dev.of_node = of_node_get(node);
+  const int error = mdio_device_register(mdio);
+  if (error) mdio_device_free(mdio);
+  return error;
+}
+
+int add_described_device(mii_bus& bus, device_node* node) {
+  const int address = of_mdio_parse_addr(&bus.dev, node);
+  if (address < 0) return 0;
+  if (!of_mdiobus_child_is_phy(node)) return add_other_device(bus, node, address);
+  if (of_property_read_bool(node, "broken-turn-around")) bus.phy_ignore_ta_mask |= BIT(address);
+  const bool is_c45 = of_device_is_compatible(node, "ethernet-phy-ieee802.3-c45");
   u32 id = 0;
-  const int error = declared_id(node, id) ? 0 : read_phy_id(bus, static_cast<int>(address), id);
-  if (error == -ENODEV) dev_err(&bus.dev, "MDIO device at address %u is missing.\n", address);
-  if (error) return error == -ENODEV ? 0 : error;
-  if (const int irq = of_irq_get(node, 0); irq > 0) bus.irq[address] = irq;
-  return add_phy(bus, static_cast<int>(address), id, node);
+  const int error = add_phy(!is_c45 && declared_id(node, id)
+                                ? phy_device_create(&bus, address, id, false, nullptr)
+                                : get_phy_device(&bus, address, is_c45),
+                            node);
+  if (error == -ENODEV) dev_err(&bus.dev, "MDIO device at address %d is missing.\n", address);
+  return error == -ENODEV ? 0 : error;
 }
 
 }  // namespace
+
+int of_mdio_parse_addr(device* dev, const device_node* node) {
+  u32 address = 0;
+  if (!of_property_read_u32(node, "reg", &address) && address < PHY_MAX_ADDR)
+    return static_cast<int>(address);
+  dev_err(dev, "%pOF has no valid PHY address\n", node);
+  return -EINVAL;
+}
+
+bool of_mdiobus_child_is_phy(device_node* node) {
+  u32 id = 0;
+  return !of_property_present(node, "compatible") || declared_id(node, id) ||
+         of_device_is_compatible(node, "ethernet-phy-ieee802.3-c22") ||
+         of_device_is_compatible(node, "ethernet-phy-ieee802.3-c45");
+}
+
+int of_mdiobus_phy_device_register(mii_bus* bus, phy_device* phydev, device_node* node,
+                                   u32 address) {
+  const int irq = of_irq_get(node, 0);
+  if (irq == -EPROBE_DEFER) return irq;
+  if (irq > 0) phydev->irq = bus->irq[address] = irq;
+  phydev->mdio.dev.of_node = of_node_get(node);
+  return phy_device_register(phydev);
+}
+
+s32 phy_get_internal_delay(phy_device* phydev, device* dev, const int* delays, int count,
+                           bool is_rx) {
+  u32 wanted = 0;
+  const int error = of_property_read_u32(
+      dev->of_node, is_rx ? "rx-internal-delay-ps" : "tx-internal-delay-ps", &wanted);
+  const auto picoseconds = static_cast<s32>(wanted);
+  if (!count) return picoseconds;
+  if (error) return error;
+  if (picoseconds < delays[0] || picoseconds > delays[count - 1]) {
+    phydev_err(phydev, "a delay of %d ps is out of its range\n", picoseconds);
+    return -EINVAL;
+  }
+  const int* above = std::lower_bound(delays, delays + count, picoseconds);
+  const bool is_nearer_below = above != delays && picoseconds - above[-1] < *above - picoseconds;
+  return static_cast<s32>(above - delays) - is_nearer_below;
+}
 
 int __of_mdiobus_register(mii_bus* bus, device_node* node, module* owner) {
   if (!node) return __mdiobus_register(bus, owner);
@@ -46,7 +98,7 @@ int __of_mdiobus_register(mii_bus* bus, device_node* node, module* owner) {
   bus->dev.of_node = node;
   if (const int error = __mdiobus_register(bus, owner)) return error;
   for (device_node* child = node->child; child; child = child->sibling) {
-    if (const int error = of_device_is_available(child) ? add_described_phy(*bus, child) : 0) {
+    if (const int error = of_device_is_available(child) ? add_described_device(*bus, child) : 0) {
       mdiobus_unregister(bus);
       return error;
     }
@@ -59,9 +111,16 @@ int __devm_of_mdiobus_register(device* dev, mii_bus* bus, device_node* node, mod
   return error ? error : PTR_ERR_OR_ZERO(manage_pointer<mdiobus_unregister>(dev, bus));
 }
 
+mdio_device* of_mdio_find_device(device_node* node) {
+  device* dev = node ? bus_find_device_by_of_node(&mdio_bus_type, node) : nullptr;
+  return dev ? to_mdio_device(dev) : nullptr;
+}
+
 phy_device* of_phy_find_device(device_node* phy_node) {
-  device* dev = bus_find_device_by_of_node(&mdio_bus_type, phy_node);
-  return dev ? to_phy_device(dev) : nullptr;
+  mdio_device* found = of_mdio_find_device(phy_node);
+  if (found && found->flags & MDIO_DEVICE_FLAG_PHY) return to_phy_device(&found->dev);
+  if (found) mdio_device_put(found);
+  return nullptr;
 }
 
 phy_device* of_phy_connect(net_device* dev, device_node* phy_node, void (*handler)(net_device*),

@@ -7,8 +7,6 @@
 namespace drydock {
 namespace {
 
-constexpr ModeBit kGigabitLayout[]{{ETHTOOL_LINK_MODE_1000baseT_Half_BIT, ADVERTISE_1000HALF},
-                                   {ETHTOOL_LINK_MODE_1000baseT_Full_BIT, ADVERTISE_1000FULL}};
 // The partner's gigabit modes stand this much higher in their register.
 constexpr int kPartnerShift = 2;
 
@@ -24,17 +22,13 @@ void update(const mii_if_info* mii, int reg, int mask, int bits) {
 }
 
 void describe(unsigned long* modes, int page, int gigabit) {
-  linkmode_zero(modes);
-  from_register(modes, kAdvertiseLayout, page);
+  mii_lpa_to_linkmode_lpa_t(modes, page);
   from_register(modes, kGigabitLayout, gigabit);
-  linkmode_mod_bit(ETHTOOL_LINK_MODE_Autoneg_BIT, modes, page & LPA_LPACK);
 }
 
 LinkMode best_shared(const unsigned long* ours, const unsigned long* theirs) {
-  for (const LinkMode& each : kLinkModes) {
-    if (linkmode_test_bit(each.mode, ours) && linkmode_test_bit(each.mode, theirs)) return each;
-  }
-  return std::end(kLinkModes)[-1];
+  const LinkMode* best = best_shared_mode(ours, theirs);
+  return best ? *best : std::end(kLinkModes)[-1];
 }
 
 }  // namespace

@@ -9,32 +9,66 @@ namespace {
 void offer_all_supported(phy_device& phy) { linkmode_copy(phy.advertising, phy.supported); }
 
 void offer_pause(phy_device& phy) {
-  const auto pause_bits = std::span(kAdvertiseLayout).last(2);
-  from_register(phy.advertising, pause_bits, to_register(phy.supported, pause_bits));
+  from_register(phy.advertising, kPauseLayout, to_register(phy.supported, kPauseLayout));
 }
 
-bool supports(const phy_device& phy, const ethtool_link_settings& wanted) {
-  return std::ranges::any_of(kLinkModes, [&](const LinkMode& each) {
-    return std::cmp_equal(each.speed, wanted.speed) && each.duplex == wanted.duplex &&
-           linkmode_test_bit(each.mode, phy.supported);
-  });
+// Has the state machine negotiate again, if it is running.
+int apply_settings(phy_device& phy) {
+  if (!phy_is_started(&phy)) return _phy_start_aneg(&phy);
+  phy.state = PHY_UP;
+  phy_trigger_machine(&phy);
+  return 0;
+}
+
+int offer(phy_device& phy, const unsigned long* modes) {
+  if (linkmode_equal(modes, phy.advertising)) return 0;
+  linkmode_copy(phy.advertising, modes);
+  const int changed = phy_config_aneg(&phy);
+  return changed < 0 ? changed : 1;
 }
 
 }  // namespace
 
-void phy_set_max_speed(phy_device* phydev, u32 speed) {
-  for (const LinkMode& each : kLinkModes) {
-    if (std::cmp_greater(each.speed, speed)) linkmode_clear_bit(each.mode, phydev->supported);
-  }
-  const auto pause_bits = std::span(kAdvertiseLayout).last(2);
-  const u16 pause = to_register(phydev->advertising, pause_bits);
+void phy_advertise_supported(phy_device* phydev) {
+  const u16 pause = to_register(phydev->advertising, kPauseLayout);
   offer_all_supported(*phydev);
-  from_register(phydev->advertising, pause_bits, pause);
+  from_register(phydev->advertising, kPauseLayout, pause);
+}
+
+void phy_set_max_speed(phy_device* phydev, u32 speed) {
+  keep_up_to_speed(phydev->supported, speed);
+  phy_advertise_supported(phydev);
+}
+
+int phy_speed_down(phy_device* phydev, bool sync) {
+  const MutexLock lock(phydev->lock);
+  __ETHTOOL_DECLARE_LINK_MODE_MASK(modes);
+  linkmode_and(modes, phydev->advertising, phydev->lp_advertising);
+  const LinkMode* slowest = nullptr;
+  for (const LinkMode& each : kLinkModes)
+    slowest = linkmode_test_bit(each.mode, modes) ? &each : slowest;
+  if (!phydev->autoneg || !slowest) return phydev->autoneg ? -EINVAL : 0;
+  linkmode_copy(phydev->adv_old, phydev->advertising);
+  linkmode_copy(modes, phydev->advertising);
+  keep_up_to_speed(modes, slowest->speed);
+  int result = offer(*phydev, modes);
+  if (result <= 0 || !sync) return std::min(result, 0);
+  const int waited =
+      read_poll_timeout(phy_aneg_done, result, result, 100'000, 10'000'000, true, phydev);
+  return result < 0 ? result : waited;
+}
+
+int phy_speed_up(phy_device* phydev) {
+  const MutexLock lock(phydev->lock);
+  if (!phydev->autoneg || linkmode_empty(phydev->adv_old)) return 0;
+  const int result = offer(*phydev, phydev->adv_old);
+  linkmode_zero(phydev->adv_old);
+  return std::min(result, 0);
 }
 
 void phy_remove_link_mode(phy_device* phydev, u32 mode) {
   linkmode_clear_bit(mode, phydev->supported);
-  phy_set_max_speed(phydev, U32_MAX);
+  phy_advertise_supported(phydev);
 }
 
 void phy_support_sym_pause(phy_device* phydev) {
@@ -49,14 +83,46 @@ void phy_set_sym_pause(phy_device* phydev, bool rx, bool tx, bool autoneg) {
   offer_all_supported(*phydev);
 }
 
+void phy_set_asym_pause(phy_device* phydev, bool rx, bool tx) {
+  const u16 before = to_register(phydev->advertising, kPauseLayout);
+  linkmode_set_pause(phydev->advertising, tx, rx);
+  if (phydev->autoneg && before != to_register(phydev->advertising, kPauseLayout))
+    phy_start_aneg(phydev);
+}
+
+bool phy_validate_pause(phy_device* phydev, ethtool_pauseparam* wanted) {
+  return (!wanted->rx_pause || linkmode_test_bit(MODE(Pause), phydev->supported)) &&
+         (wanted->rx_pause == wanted->tx_pause ||
+          linkmode_test_bit(MODE(Asym_Pause), phydev->supported));
+}
+
+void phy_get_pause(phy_device* phydev, bool* tx, bool* rx) {
+  *tx = *rx = false;
+  if (phydev->duplex == DUPLEX_FULL)
+    linkmode_resolve_pause(phydev->advertising, phydev->lp_advertising, tx, rx);
+}
+
+void phy_disable_eee(phy_device* phydev) {
+  linkmode_zero(phydev->supported_eee);
+  linkmode_zero(phydev->advertising_eee);
+  phydev->eee_cfg.eee_enabled = phydev->eee_cfg.tx_lpi_enabled = false;
+}
+
+int phy_init_eee(phy_device* phydev, bool clock_may_stop) {
+  ethtool_keee eee{};
+  if (const int error = phy_ethtool_get_eee(phydev, &eee)) return error;
+  if (!eee.eee_active) return -EPROTONOSUPPORT;
+  return clock_may_stop
+             ? phy_set_bits_mmd(phydev, MDIO_MMD_PCS, MDIO_CTRL1, MDIO_PCS_CTRL1_CLKSTOP_EN)
+             : 0;
+}
+
 void phy_support_eee(phy_device* phydev) {
   linkmode_copy(phydev->advertising_eee, phydev->supported_eee);
   phydev->eee_cfg.eee_enabled = phydev->eee_cfg.tx_lpi_enabled = true;
 }
 
-int phy_ethtool_get_link_ksettings(net_device* dev, ethtool_link_ksettings* settings) {
-  phy_device* phy = dev->phydev;
-  if (!phy) return -ENODEV;
+void phy_ethtool_ksettings_get(phy_device* phy, ethtool_link_ksettings* settings) {
   const MutexLock lock(phy->lock);
   settings->base = {static_cast<u32>(phy->speed),
                     static_cast<u8>(phy->duplex),
@@ -64,21 +130,33 @@ int phy_ethtool_get_link_ksettings(net_device* dev, ethtool_link_ksettings* sett
                     static_cast<u8>(phy->mdio.addr),
                     static_cast<u8>(phy->autoneg),
                     phy->mdix,
-                    phy->mdix_ctrl};
+                    phy->mdix_ctrl,
+                    phy->is_internal ? XCVR_INTERNAL : XCVR_EXTERNAL,
+                    phy->master_slave_get,
+                    phy->master_slave_state,
+                    static_cast<u8>(phy->rate_matching)};
   linkmode_copy(settings->link_modes.supported, phy->supported);
   linkmode_copy(settings->link_modes.advertising, phy->advertising);
   linkmode_copy(settings->link_modes.lp_advertising, phy->lp_advertising);
-  return 0;
+}
+
+int phy_ethtool_get_link_ksettings(net_device* dev, ethtool_link_ksettings* settings) {
+  if (dev->phydev) phy_ethtool_ksettings_get(dev->phydev, settings);
+  return dev->phydev ? 0 : -ENODEV;
 }
 
 int phy_ethtool_set_link_ksettings(net_device* dev, const ethtool_link_ksettings* settings) {
-  phy_device* phy = dev->phydev;
-  if (!phy) return -ENODEV;
+  return dev->phydev ? phy_ethtool_ksettings_set(dev->phydev, settings) : -ENODEV;
+}
+
+int phy_ethtool_ksettings_set(phy_device* phy, const ethtool_link_ksettings* settings) {
   const ethtool_link_settings& wanted = settings->base;
   __ETHTOOL_DECLARE_LINK_MODE_MASK(offered);
   const bool offers_some = linkmode_and(offered, settings->link_modes.advertising, phy->supported);
   if (wanted.phy_address != phy->mdio.addr || wanted.autoneg > AUTONEG_ENABLE ||
-      !(wanted.autoneg ? offers_some : supports(*phy, wanted))) {
+      !(wanted.autoneg ? offers_some
+                       : find_mode(phy->supported, static_cast<int>(wanted.speed), wanted.duplex) !=
+                             nullptr)) {
     return -EINVAL;
   }
   const MutexLock lock(phy->lock);
@@ -90,21 +168,17 @@ int phy_ethtool_set_link_ksettings(net_device* dev, const ethtool_link_ksettings
   }
   linkmode_copy(phy->advertising, offered);
   linkmode_mod_bit(ETHTOOL_LINK_MODE_Autoneg_BIT, phy->advertising, wanted.autoneg);
-  if (!phy_is_started(phy)) return start_negotiation(*phy);
-  phy->state = PHY_UP;
-  phy_trigger_machine(phy);
-  return 0;
+  phy->master_slave_set = wanted.master_slave_cfg;
+  return apply_settings(*phy);
 }
 
 int phy_ethtool_nway_reset(net_device* dev) {
   if (!dev->phydev) return -ENODEV;
   const MutexLock lock(dev->phydev->lock);
-  return genphy_restart_aneg(dev->phydev);
+  return phy_restart_aneg(dev->phydev);
 }
 
-int phy_ethtool_get_eee(phy_device* phydev, ethtool_keee* eee) {
-  if (!phydev->drv) return -EIO;
-  const MutexLock lock(phydev->lock);
+int genphy_c45_ethtool_get_eee(phy_device* phydev, ethtool_keee* eee) {
   const int partner = linkmode_empty(phydev->supported_eee)
                           ? 0
                           : phy_read_mmd(phydev, MDIO_MMD_AN, MDIO_AN_EEE_LPABLE);
@@ -119,25 +193,74 @@ int phy_ethtool_get_eee(phy_device* phydev, ethtool_keee* eee) {
   return 0;
 }
 
-int phy_ethtool_set_eee(phy_device* phydev, ethtool_keee* eee) {
-  if (!phydev->drv) return -EIO;
+int genphy_c45_ethtool_set_eee(phy_device* phydev, ethtool_keee* eee) {
   __ETHTOOL_DECLARE_LINK_MODE_MASK(unsupported);
   if (linkmode_andnot(unsupported, eee->advertised, phydev->supported_eee)) return -EINVAL;
-  const MutexLock lock(phydev->lock);
   linkmode_copy(phydev->advertising_eee,
                 linkmode_empty(eee->advertised) ? phydev->supported_eee : eee->advertised);
   phydev->eee_cfg = {eee->tx_lpi_timer, eee->tx_lpi_enabled, eee->eee_enabled};
   const int changed = write_eee_advertisement(*phydev);
-  return changed > 0 ? genphy_restart_aneg(phydev) : changed;
+  return changed > 0 ? phy_restart_aneg(phydev) : changed;
+}
+
+int phy_ethtool_get_eee(phy_device* phydev, ethtool_keee* eee) {
+  if (!phydev->drv) return -EIO;
+  const MutexLock lock(phydev->lock);
+  return genphy_c45_ethtool_get_eee(phydev, eee);
+}
+
+int phy_ethtool_set_eee(phy_device* phydev, ethtool_keee* eee) {
+  if (!phydev->drv) return -EIO;
+  const MutexLock lock(phydev->lock);
+  return genphy_c45_ethtool_set_eee(phydev, eee);
+}
+
+void phy_ethtool_get_wol(phy_device* phydev, ethtool_wolinfo* wol) {
+  if (phydev->drv && phydev->drv->get_wol) phydev->drv->get_wol(phydev, wol);
+}
+
+int phy_ethtool_set_wol(phy_device* phydev, ethtool_wolinfo* wol) {
+  if (!phydev->drv || !phydev->drv->set_wol) return -EOPNOTSUPP;
+  const MutexLock lock(phydev->lock);
+  return phydev->drv->set_wol(phydev, wol);
+}
+
+int phy_ethtool_get_sset_count(phy_device* phydev) {
+  const phy_driver* driver = phydev->drv;
+  if (!driver) return -EIO;
+  if (!driver->get_sset_count || !driver->get_strings || !driver->get_stats) return -EOPNOTSUPP;
+  const MutexLock lock(phydev->lock);
+  return driver->get_sset_count(phydev);
+}
+
+int phy_ethtool_get_strings(phy_device* phydev, u8* names) {
+  if (!phydev->drv) return -EIO;
+  const MutexLock lock(phydev->lock);
+  phydev->drv->get_strings(phydev, names);
+  return 0;
+}
+
+int phy_ethtool_get_stats(phy_device* phydev, ethtool_stats* stats, u64* values) {
+  if (!phydev->drv) return -EIO;
+  const MutexLock lock(phydev->lock);
+  phydev->drv->get_stats(phydev, stats, values);
+  return 0;
 }
 
 int phy_mii_ioctl(phy_device* phydev, ifreq* request, int command) {
   mii_ioctl_data& data = *if_mii(request);
-  if (command == SIOCSMIIREG)
-    return mdiobus_write(phydev->mdio.bus, data.phy_id, data.reg_num, data.val_in);
+  mii_bus* bus = phydev->mdio.bus;
+  const int port = mdio_phy_id_prtad(data.phy_id);
+  const int mmd = mdio_phy_id_devad(data.phy_id);
+  if (command == SIOCSMIIREG) {
+    return mdio_phy_id_is_c45(data.phy_id)
+               ? mdiobus_c45_write(bus, port, mmd, data.reg_num, data.val_in)
+               : mdiobus_write(bus, data.phy_id, data.reg_num, data.val_in);
+  }
   if (command != SIOCGMIIPHY && command != SIOCGMIIREG) return -EOPNOTSUPP;
   if (command == SIOCGMIIPHY) data.phy_id = phydev->mdio.addr;
-  const int value = mdiobus_read(phydev->mdio.bus, data.phy_id, data.reg_num);
+  const int value = mdio_phy_id_is_c45(data.phy_id) ? mdiobus_c45_read(bus, port, mmd, data.reg_num)
+                                                    : mdiobus_read(bus, data.phy_id, data.reg_num);
   data.val_out = value;
   return std::min(value, 0);
 }

@@ -7,6 +7,7 @@ namespace {
 constexpr unsigned long kPollInterval = HZ;
 
 void tell_mac(phy_device& phy) {
+  if (phy.phylink) return tell_phylink(phy);
   phy.link ? netif_carrier_on(phy.attached_dev) : netif_carrier_off(phy.attached_dev);
   if (phy.adjust_link) phy.adjust_link(phy.attached_dev);
 }
@@ -17,9 +18,8 @@ void enter(phy_device& phy, phy_state state) {
 }
 
 int check_link(phy_device& phy) {
-  if (const int error =
-          phy.drv->read_status ? phy.drv->read_status(&phy) : genphy_read_status(&phy))
-    return error;
+  if (phy.loopback_enabled) return 0;
+  if (const int error = phy_read_status(&phy)) return error;
   const phy_state state = phy.link ? PHY_RUNNING : PHY_NOLINK;
   if (state == phy.state) return 0;
   const bool may_idle = phy.link && phy.eee_cfg.eee_enabled && phy.eee_cfg.tx_lpi_enabled;
@@ -43,13 +43,32 @@ void take_link_down(phy_device& phy, phy_state state) {
 
 }  // namespace
 
-int start_negotiation(phy_device& phy) {
-  if (!phy.drv) return -EIO;
-  if (const int error =
-          phy.drv->config_aneg ? phy.drv->config_aneg(&phy) : genphy_config_aneg(&phy);
-      error < 0)
-    return error;
-  return phy_is_started(&phy) ? check_link(phy) : 0;
+int phy_read_status(phy_device* phydev) {
+  if (!phydev->drv) return -EIO;
+  if (phydev->drv->read_status) return phydev->drv->read_status(phydev);
+  return phydev->is_c45 && has_generic_driver(*phydev) ? genphy_c45_read_status(phydev)
+                                                       : genphy_read_status(phydev);
+}
+
+int phy_config_aneg(phy_device* phydev) {
+  if (phydev->drv->config_aneg) return phydev->drv->config_aneg(phydev);
+  return has_only_clause_45(*phydev) ? genphy_c45_config_aneg(phydev) : genphy_config_aneg(phydev);
+}
+
+int phy_restart_aneg(phy_device* phydev) {
+  return has_only_clause_45(*phydev) ? genphy_c45_restart_aneg(phydev)
+                                     : genphy_restart_aneg(phydev);
+}
+
+int phy_aneg_done(phy_device* phydev) {
+  if (phydev->drv && phydev->drv->aneg_done) return phydev->drv->aneg_done(phydev);
+  return phydev->is_c45 ? genphy_c45_aneg_done(phydev) : genphy_aneg_done(phydev);
+}
+
+int _phy_start_aneg(phy_device* phydev) {
+  if (!phydev->drv) return -EIO;
+  if (const int error = phy_config_aneg(phydev); error < 0) return error;
+  return phy_is_started(phydev) ? check_link(*phydev) : 0;
 }
 
 void run_state_machine(work_struct* work) {
@@ -57,7 +76,7 @@ void run_state_machine(work_struct* work) {
   const MutexLock lock(phy.lock);
   if (phy.state == PHY_ERROR) take_link_down(phy, PHY_ERROR);
   if (!phy_is_started(&phy)) return;
-  if (const int error = phy.state == PHY_UP ? start_negotiation(phy) : check_link(phy); error < 0) {
+  if (const int error = phy.state == PHY_UP ? _phy_start_aneg(&phy) : check_link(phy); error < 0) {
     phydev_err(&phy, "giving up on the link: %pe\n", ERR_PTR(error));
     return take_link_down(phy, PHY_ERROR);
   }
@@ -76,7 +95,7 @@ void phy_error(phy_device* phydev) {
 
 int phy_start_aneg(phy_device* phydev) {
   const MutexLock lock(phydev->lock);
-  return start_negotiation(*phydev);
+  return _phy_start_aneg(phydev);
 }
 
 void phy_start(phy_device* phydev) {
@@ -101,14 +120,18 @@ void phy_stop(phy_device* phydev) {
   phy_suspend(phydev);
 }
 
+const char* flow_control_text(bool tx, bool rx) {
+  return tx && rx ? "rx/tx" : tx ? "tx" : rx ? "rx" : "off";
+}
+
 void phy_print_status(phy_device* phydev) {
   if (!phydev->link) return netdev_info(phydev->attached_dev, "Link is Down\n");
-  const bool pauses =
-      phydev->pause && linkmode_test_bit(ETHTOOL_LINK_MODE_Pause_BIT, phydev->advertising);
-  const bool is_gigabit = phydev->speed >= SPEED_1000;
-  netdev_info(phydev->attached_dev, "Link is Up - %d%cbps/%s - flow control %s\n",
-              is_gigabit ? phydev->speed / 1000 : phydev->speed, is_gigabit ? 'G' : 'M',
-              phydev->duplex == DUPLEX_FULL ? "Full" : "Half", pauses ? "rx/tx" : "off");
+  bool tx = false;
+  bool rx = false;
+  phy_get_pause(phydev, &tx, &rx);
+  netdev_info(phydev->attached_dev, "Link is Up - %s/%s - flow control %s\n",
+              phy_speed_to_str(phydev->speed), phy_duplex_to_str(phydev->duplex),
+              flow_control_text(tx, rx));
 }
 
 }  // namespace drydock

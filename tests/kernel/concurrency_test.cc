@@ -192,7 +192,8 @@ TEST(Timers, HighResolutionOnesRepeatWithoutDrift) {
       return HRTIMER_RESTART;
     };
     const ktime_t start = ktime_get();
-    hrtimer_start(&timer, 100'000, HRTIMER_MODE_REL);
+    hrtimer_start_range_ns(&timer, 100'000, 10, HRTIMER_MODE_REL);
+    EXPECT_TRUE(hrtimer_is_queued(&timer));
     usleep_range(10'050, 10'050);
     EXPECT_EQ(hrtimer_cancel(&timer), 1);
     ASSERT_EQ(times.size(), 100);

@@ -68,10 +68,18 @@ TEST(Learn, KeepsProgressAndNeverOverwritesWork) {
   EXPECT_EQ(read_file(work / "03-polymorphism/codec.c"), "my own attempt");
 }
 
+TEST(Learn, RecordsTheStagesOfABoot) {
+  const Workspace work;
+  copy_solution(work, "16-boot");
+  EXPECT_EQ(work.drydock({"learn", "16", "--trace", "t.json"}).status, 0);
+  EXPECT_TRUE(contains(read_file(work / "t.json"), "boot ROM"));
+}
+
 TEST(Learn, NamesThePackageOfAMissingCrossCompiler) {
   const Workspace work;
   work.drydock({"learn", "15"});
-  const ProcessResult result = run_process({"env", "PATH=/nowhere", program(), "learn", "15"}, work.path());
+  const ProcessResult result =
+      run_process({"env", "PATH=/nowhere", program(), "learn", "15"}, work.path());
   EXPECT_EQ(result.status, 2);
   EXPECT_TRUE(contains(result.errors, "apt install gcc-arm-linux-gnueabihf"));
 }

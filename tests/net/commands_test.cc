@@ -66,6 +66,35 @@ TEST_F(NetworkCommands, IpAndEthtoolShowAndChangeTheDevice) {
                        "unreachable"));
 }
 
+TEST_F(NetworkCommands, EthtoolReachesPauseSettingsAndThePhysCounters) {
+  work.write_module("pausing.c", R"(#include <linux/etherdevice.h>
+    #include <linux/phy.h>
+    static struct ethtool_pauseparam kept = {.autoneg = 1};
+    static void get(struct net_device *dev, struct ethtool_pauseparam *p) { *p = kept; }
+    static int set(struct net_device *dev, struct ethtool_pauseparam *p) { kept = *p; return 0; }
+    static int count(struct phy_device *phy) { return 1; }
+    static void names(struct phy_device *phy, u8 *to) { ethtool_puts(&to, "idle_errors"); }
+    static void values(struct phy_device *phy, struct ethtool_stats *s, u64 *to) { *to = 7; }
+    static struct phy_driver counting; /* With no exit function, the module stays loaded. */
+    static int start(void) {
+      static const struct ethtool_ops ops = {.get_pauseparam = get, .set_pauseparam = set};
+      struct net_device *dev = __dev_get_by_name(&init_net, "eth0");
+
+      counting = *dev->phydev->drv;
+      counting.get_sset_count = count, counting.get_strings = names, counting.get_stats = values;
+      dev->phydev->drv = &counting;
+      dev->ethtool_ops = &ops;
+      return 0;
+    }
+    module_init(start);)");
+  const std::string text = run(
+      "insmod pausing.ko; ethtool -A eth0 tx on; ethtool -a eth0; ethtool --phy-statistics eth0",
+      {"pausing.c"});
+  EXPECT_TRUE(contains(text, "Autonegotiate:\ton\nRX:\t\toff\nTX:\t\ton\n"));
+  EXPECT_TRUE(contains(text, "PHY statistics:\n     idle_errors: 7\n"));
+  EXPECT_TRUE(contains(run("ethtool --phy-statistics eth0", {}, 1), "not supported"));
+}
+
 TEST_F(NetworkCommands, AModuleUsesKernelSockets) {
   work.write_module("client.c", R"(#include <linux/if_packet.h>
     #include <linux/in.h>

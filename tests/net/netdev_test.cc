@@ -5,6 +5,8 @@
 #include "linux/ptp_classify.h"
 #include "linux/udp.h"
 #include "net/core/core.h"
+#include "net/core/virtual_devices.h"
+#include "net/netdev_queues.h"
 #include "tests/support/host.h"
 #include "tools/testing/board.h"
 #include "tools/testing/frames.h"
@@ -64,6 +66,96 @@ TEST(Netdev, TakesTheLowestFreeNameAndWaitsForItsHolders) {
     EXPECT_EQ(trail, "put ");
     free_netdev(first);
     EXPECT_STREQ(add_device()->name, "eth1");
+  });
+}
+
+TEST(Netdev, HasSeveralQueuesOfWhichSomeAreUsed) {
+  on_board([] {
+    net_device* dev = alloc_etherdev_mqs(0, 4, 2);
+    EXPECT_EQ(netif_set_real_num_tx_queues(dev, 5) + netif_set_real_num_rx_queues(dev, 0),
+              -2 * EINVAL);
+    EXPECT_EQ(netif_set_real_num_tx_queues(dev, 2) + netif_set_real_num_rx_queues(dev, 1), 0);
+    EXPECT_EQ(dev->real_num_tx_queues + dev->real_num_rx_queues, 3);
+    int free = 3;
+    EXPECT_EQ(netif_subqueue_maybe_stop(dev, 1, free, 2, 4), 1);
+    EXPECT_EQ(netif_subqueue_maybe_stop(dev, 1, free += 3, 7, 8), -1);
+    EXPECT_EQ(netif_subqueue_maybe_stop(dev, 1, 0, 1, 4), 0);
+    EXPECT_TRUE(__netif_subqueue_stopped(dev, 1) && !netif_queue_stopped(dev));
+    EXPECT_EQ(netif_subqueue_completed_wake(dev, 1, 1, 60, 3, 4), -1);
+    EXPECT_EQ(netif_subqueue_completed_wake(dev, 1, 1, 60, 4, 4), 0);
+    EXPECT_FALSE(__netif_subqueue_stopped(dev, 1));
+    dev->_tx->trans_start = jiffies - 1;
+    txq_trans_update(&dev->_tx[1]);
+    EXPECT_EQ(dev_trans_start(dev), jiffies);
+
+    dev->tstats = netdev_alloc_pcpu_stats(pcpu_sw_netstats);
+    dev_sw_netstats_rx_add(dev, 100);
+    dev_sw_netstats_tx_add(dev, 2, 300);
+    dev->stats.rx_packets = 5;
+    rtnl_link_stats64 stats{};
+    dev_get_tstats64(dev, &stats);
+    EXPECT_TRUE(stats.rx_packets == 6 && stats.rx_bytes == 100 && stats.tx_packets == 2 &&
+                stats.tx_bytes == 300);
+  });
+}
+
+TEST(Netdev, IsToldOfTheVlansThatItFilters) {
+  on_board([] {
+    net_device* dev = add_device();
+    const net_device_ops ops{
+        .ndo_vlan_rx_add_vid = [](net_device*, __be16,
+                                  u16 id) { return id == 13 ? -ENOSPC : (trail += "add ", 0); },
+        .ndo_vlan_rx_kill_vid = [](net_device*, __be16,
+                                   u16 id) { return trail += std::to_string(id), 0; }};
+    dev->netdev_ops = &ops;
+    dev->features |= NETIF_F_HW_VLAN_CTAG_FILTER;
+    const RtnlLock lock;
+    EXPECT_EQ(add_vlan(*dev, "v13", 13, ETH_P_8021Q), -ENOSPC);
+    EXPECT_EQ(add_vlan(*dev, "v7", 7, ETH_P_8021Q), 0);
+    unregister_netdevice(__dev_get_by_name(&init_net, "v7"));
+    EXPECT_EQ(trail, "add 7");
+  });
+}
+
+TEST(Skb, IsBuiltOnFragmentsOfAPageAndCopiedWithItsChecksum) {
+  on_board([] {
+    const Frame frame{0, 0, 0x12, 0x34, 0, 0, 0x01, 0x02};
+    const auto build = [&] {
+      sk_buff* skb = build_skb(netdev_alloc_frag(2048), 2048);
+      return skb_put_data(skb, frame.data(), frame.size()), skb;
+    };
+    consume_skb(build());
+    const unsigned long before = nr_free_pages();
+    for (int i = 0; i < 2000; ++i) consume_skb(build());
+    EXPECT_LT(before - nr_free_pages(), 600) << "only the checkers' quarantine may grow";
+
+    sk_buff* skb = build();
+    auto* more = static_cast<u8*>(netdev_alloc_frag_align(2, 256));
+    EXPECT_EQ(virt_to_phys(more) % 256, 0);
+    more[0] = more[1] = 1;
+    page* block = virt_to_head_page(more);
+    skb_fill_page_desc(skb, 0, block, more - static_cast<u8*>(page_address(block)), 2);
+    skb->len += skb->data_len = 2;
+    skb->ip_summed = CHECKSUM_PARTIAL;
+    skb->csum_start = skb->csum_offset = 2;
+    Frame copy(skb->len);
+    skb_copy_and_csum_dev(skb, copy.data());
+    EXPECT_EQ(copy, (Frame{0, 0, 0x12, 0x34, 0xeb, 0xc8, 0x01, 0x02, 1, 1}));
+    EXPECT_EQ(__pskb_pull_tail(skb, 2), skb->data + copy.size());
+    sk_buff* roomy = skb_realloc_headroom(skb, 40);
+    EXPECT_EQ(skb_headroom(roomy), 40);
+
+    sk_buff_head first;
+    sk_buff_head second;
+    skb_queue_head_init(&first);
+    skb_queue_head_init(&second);
+    skb_queue_tail(&first, skb);
+    skb_queue_tail(&second, roomy);
+    skb_queue_splice_tail_init(&second, &first);
+    skb_queue_tail(&second, build());
+    skb_queue_splice_init(&first, &second);
+    EXPECT_TRUE(skb_queue_empty(&first) && second.qlen == 3 && second.next == skb &&
+                skb->next == roomy);
   });
 }
 
@@ -140,6 +232,35 @@ TEST(Napi, PollsUntilUnderBudgetAndOnceMoreForAMissedInterrupt) {
     msleep(1);
     napi_disable(&napi);
     EXPECT_EQ(trail, "64 64 22 again 0 done");
+  });
+}
+
+TEST(Napi, ReceivesAFrameThatIsAllInAPageAndDropsARunt) {
+  on_board([] {
+    napi_struct napi{};
+    netif_napi_add(add_device(), &napi, nullptr);
+    packet_type protocol{.type = cpu_to_be16(kExperimental),
+                         .func = [](sk_buff* skb, net_device*, packet_type*, net_device*) {
+                           return trail += std::to_string(skb->len), consume_skb(skb), 0;
+                         }};
+    dev_add_pack(&protocol);
+    const Frame frame = ethernet(kPeer, kBoard, kExperimental, Frame(100));
+    page* buffer = alloc_page(GFP_KERNEL);
+    std::ranges::copy(frame, static_cast<u8*>(page_address(buffer)));
+    page_ref_add(buffer, 3);
+    const auto add = [&](int size) {
+      skb_add_rx_frag(napi_get_frags(&napi), 0, buffer, 0, size, PAGE_SIZE);
+    };
+    local_bh_disable();
+    add(ETH_HLEN + 100);
+    EXPECT_EQ(napi_gro_frags(&napi), GRO_NORMAL);
+    add(ETH_HLEN - 1);
+    EXPECT_EQ(napi_gro_frags(&napi), GRO_CONSUMED);
+    local_bh_enable();
+    add(ETH_HLEN);
+    netif_napi_del(&napi);
+    EXPECT_EQ(trail, "100");
+    EXPECT_EQ(page_count(buffer), 1);
   });
 }
 

@@ -10,7 +10,8 @@ static void load_segment(const char *file, char *base, const Elf32_Phdr *segment
 #ifdef STARTING_POINT
 	/* TASK 1 */
 #else
-	memset(base + segment->p_vaddr + segment->p_filesz, 0, segment->p_memsz - segment->p_filesz);
+	memset(base + segment->p_vaddr + segment->p_filesz, 0,
+	       segment->p_memsz - segment->p_filesz);
 #endif
 }
 

@@ -26,7 +26,8 @@ uintptr_t find_symbol(const char *name)
 static int run_plugin(int task)
 {
 	char *file = mmap(NULL, ROOM, PROT_READ, MAP_PRIVATE, open("plugin.so", O_RDONLY), 0);
-	char *base = mmap(NULL, ROOM, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *base = mmap(NULL, ROOM, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	int (*entry)(int task);
 
 	memset(base, 0xaa, ROOM); /* As if something else had been there. */
@@ -37,7 +38,8 @@ static int run_plugin(int task)
 
 static __attribute__((noinline)) int descend(int levels, void **outermost)
 {
-	return levels > 1 ? descend(levels - 1, outermost) : count_frames(__builtin_frame_address(0), outermost);
+	return levels > 1 ? descend(levels - 1, outermost) :
+			    count_frames(__builtin_frame_address(0), outermost);
 }
 
 int main(int argc, char **argv)

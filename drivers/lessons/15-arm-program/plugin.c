@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The library. It is loaded, and its entry is called with the number of a task. */
 
-extern int host_year; /* Reached through the GOT. */
+extern int host_year;	     /* Reached through the GOT. */
 int host_double(int number); /* Reached through the PLT. */
 
 static volatile int in_data = 42;

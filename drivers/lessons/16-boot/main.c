@@ -4,7 +4,15 @@
 static volatile unsigned int *const uart = (void *)0x02020000;
 static volatile unsigned int *const power_control = (void *)0x020cc038;
 
-enum { UTXD = 0x40 / 4, UCR1 = 0x80 / 4, UCR2, UFCR = 0x90 / 4, USR2 = 0x98 / 4, UBIR = 0xa4 / 4, UBMR };
+enum {
+	UTXD = 0x40 / 4,
+	UCR1 = 0x80 / 4,
+	UCR2,
+	UFCR = 0x90 / 4,
+	USR2 = 0x98 / 4,
+	UBIR = 0xa4 / 4,
+	UBMR
+};
 
 static void print(const char *text)
 {

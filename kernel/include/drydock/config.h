@@ -28,6 +28,7 @@
 #define CONFIG_INET		     1
 #define CONFIG_PAGE_POOL	     1
 #define CONFIG_PHYLIB		     1
+#define CONFIG_PHYLINK		     1
 #define CONFIG_OF_MDIO		     1
 #define CONFIG_FIXED_PHY	     1
 #define CONFIG_I2C		     1
@@ -70,13 +71,17 @@
 /* CONFIG_INTERCONNECT is not set: every path is NULL, and requests on it succeed. */
 /* CONFIG_MULTIUSER is not set: capable() is always true. */
 /* CONFIG_NETWORK_PHY_TIMESTAMPING is not set: PHYs are not asked to stamp frames. */
+/* CONFIG_NET_NCSI is not set: ncsi_register_dev() fails. */
 /* CONFIG_NET_SELFTESTS is not set: net_selftest() has no tests. */
 /* CONFIG_NUMA is not set: node arguments are ignored. */
 /* CONFIG_PAGE_POOL_STATS is not set: page pools add no ethtool statistics. */
 /* CONFIG_PCI is not set: linux/pci.h declares no bus. */
 /* CONFIG_PM_GENERIC_DOMAINS is not set: no device has a power domain to attach. */
 /* CONFIG_PM_OPP is not set: calls on operating points give -EOPNOTSUPP. */
+/* CONFIG_PHYLIB_LEDS is not set: PHYs' LED operations are not called. */
+/* CONFIG_PLAT_ORION is not set: mv_mbus_dram_info() has no windows to give. */
 /* CONFIG_RTC_INTF_PROC is not set: there is no /proc/driver/rtc. */
+/* CONFIG_SFP is not set: no PHY has a cage for a module. */
 /* CONFIG_SOC_BUS is not set: soc_device_match() matches nothing. */
 /* CONFIG_THERMAL is not set: thermal zones and cooling devices cannot be registered. */
 /* CONFIG_TRACEPOINTS is not set: trace_*() calls do nothing. */

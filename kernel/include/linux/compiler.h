@@ -52,6 +52,13 @@
 #define asmlinkage
 #define unreachable() __builtin_unreachable()
 
+/* Silence a warning for the lines between a push and a pop. */
+#define __diag(words)		       _Pragma(__diag_text(GCC diagnostic words))
+#define __diag_text(words)	       #words
+#define __diag_push()		       __diag(push)
+#define __diag_pop()		       __diag(pop)
+#define __diag_ignore_all(option, why) __diag(ignored option)
+
 #define __same_type(a, b) __builtin_types_compatible_p(typeof(a), typeof(b))
 
 /* Exactly one load or store, which the compiler may not repeat, merge or drop. */

@@ -32,6 +32,15 @@ static inline int eth_skb_pad(struct sk_buff *skb) { return skb_put_padto(skb, E
 /* Ready-made ndo_validate_addr() and ndo_set_mac_address(). The second refuses a running device. */
 int eth_validate_addr(struct net_device *dev);
 int eth_mac_addr(struct net_device *dev, void *sockaddr);
+/* Its two halves, for a driver that has work to do in between. */
+int eth_prepare_mac_addr_change(struct net_device *dev, void *sockaddr);
+void eth_commit_mac_addr_change(struct net_device *dev, void *sockaddr);
+
+/* From @dev's node, as of_get_mac_address() and of_get_ethdev_address() do. */
+int device_get_mac_address(struct device *dev, char *address);
+int device_get_ethdev_address(struct device *dev, struct net_device *netdev);
+#define eth_platform_get_mac_address(dev, address) device_get_mac_address(dev, (char *)(address))
+#define platform_get_ethdev_address		   device_get_ethdev_address
 
 static inline u64 ether_addr_to_u64(const u8 *address)
 {
@@ -50,6 +59,16 @@ static inline bool ether_addr_equal(const u8 *a, const u8 *b)
 {
 	return ether_addr_to_u64(a) == ether_addr_to_u64(b);
 }
+
+#define ether_addr_equal_64bits	   ether_addr_equal
+#define ether_addr_equal_unaligned ether_addr_equal
+
+static inline void eth_addr_add(u8 *address, long more)
+{
+	u64_to_ether_addr(ether_addr_to_u64(address) + more, address);
+}
+#define eth_addr_inc(address) eth_addr_add(address, 1)
+#define eth_addr_dec(address) eth_addr_add(address, -1)
 
 static inline bool is_zero_ether_addr(const u8 *address) { return !ether_addr_to_u64(address); }
 

@@ -7,19 +7,39 @@
 
 #define ETH_GSTRING_LEN 32
 
-#define WAKE_PHY   BIT(0)
-#define WAKE_UCAST BIT(1)
-#define WAKE_MCAST BIT(2)
-#define WAKE_BCAST BIT(3)
-#define WAKE_ARP   BIT(4)
-#define WAKE_MAGIC BIT(5)
+#define WAKE_PHY	 BIT(0)
+#define WAKE_UCAST	 BIT(1)
+#define WAKE_MCAST	 BIT(2)
+#define WAKE_BCAST	 BIT(3)
+#define WAKE_ARP	 BIT(4)
+#define WAKE_MAGIC	 BIT(5)
+#define WAKE_MAGICSECURE BIT(6)
+#define WAKE_FILTER	 BIT(7)
+#define SOPASS_MAX	 6
+
+#define ETHTOOL_FWVERS_LEN  32
+#define ETHTOOL_BUSINFO_LEN 32
+#define ETHTOOL_GWOL	    5
+
+/* The special values of a PHY's tunables. */
+#define DOWNSHIFT_DEV_DISABLE	       0
+#define DOWNSHIFT_DEV_DEFAULT_COUNT    0xff
+#define ETHTOOL_PHY_FAST_LINK_DOWN_ON  0
+#define ETHTOOL_PHY_FAST_LINK_DOWN_OFF 0xff
+#define ETHTOOL_PHY_EDPD_DISABLE       0
+#define ETHTOOL_PHY_EDPD_NO_TX	       0xfffe
+#define ETHTOOL_PHY_EDPD_DFLT_TX_MSECS 0xffff
 
 /* For supported_coalesce_params. */
-#define ETHTOOL_COALESCE_RX_USECS      BIT(0)
-#define ETHTOOL_COALESCE_RX_MAX_FRAMES BIT(1)
-#define ETHTOOL_COALESCE_TX_USECS      BIT(4)
-#define ETHTOOL_COALESCE_TX_MAX_FRAMES BIT(5)
-#define ETHTOOL_COALESCE_USECS	       (ETHTOOL_COALESCE_RX_USECS | ETHTOOL_COALESCE_TX_USECS)
+#define ETHTOOL_COALESCE_RX_USECS	 BIT(0)
+#define ETHTOOL_COALESCE_RX_MAX_FRAMES	 BIT(1)
+#define ETHTOOL_COALESCE_TX_USECS	 BIT(4)
+#define ETHTOOL_COALESCE_TX_MAX_FRAMES	 BIT(5)
+#define ETHTOOL_COALESCE_USE_ADAPTIVE_RX BIT(9)
+#define ETHTOOL_COALESCE_USE_ADAPTIVE_TX BIT(10)
+#define ETHTOOL_COALESCE_USE_ADAPTIVE \
+	(ETHTOOL_COALESCE_USE_ADAPTIVE_RX | ETHTOOL_COALESCE_USE_ADAPTIVE_TX)
+#define ETHTOOL_COALESCE_USECS (ETHTOOL_COALESCE_RX_USECS | ETHTOOL_COALESCE_TX_USECS)
 #define ETHTOOL_COALESCE_MAX_FRAMES \
 	(ETHTOOL_COALESCE_RX_MAX_FRAMES | ETHTOOL_COALESCE_TX_MAX_FRAMES)
 
@@ -29,7 +49,27 @@ struct net_device;
 enum ethtool_stringset { ETH_SS_TEST, ETH_SS_STATS, ETH_SS_PRIV_FLAGS };
 
 struct ethtool_drvinfo {
-	char driver[32], version[32], fw_version[32], bus_info[32];
+	char driver[32], version[32], fw_version[ETHTOOL_FWVERS_LEN], bus_info[ETHTOOL_BUSINFO_LEN];
+	u32 n_stats, eedump_len, regdump_len;
+};
+
+/* The first two are a u8, and the last a u16. */
+enum phy_tunable_id { ETHTOOL_PHY_DOWNSHIFT = 1, ETHTOOL_PHY_FAST_LINK_DOWN, ETHTOOL_PHY_EDPD };
+
+struct ethtool_tunable {
+	u32 id, len;
+};
+
+struct ethtool_channels {
+	u32 max_rx, max_tx, max_other, max_combined;
+	u32 rx_count, tx_count, other_count, combined_count;
+};
+
+enum ethtool_phys_id_state {
+	ETHTOOL_ID_INACTIVE,
+	ETHTOOL_ID_ACTIVE,
+	ETHTOOL_ID_ON,
+	ETHTOOL_ID_OFF
 };
 
 struct ethtool_regs {
@@ -37,13 +77,14 @@ struct ethtool_regs {
 };
 
 struct ethtool_wolinfo {
-	u32 supported, wolopts;
-	u8 sopass[6];
+	u32 cmd, supported, wolopts;
+	u8 sopass[SOPASS_MAX];
 };
 
 struct ethtool_coalesce {
 	u32 rx_coalesce_usecs, rx_max_coalesced_frames;
 	u32 tx_coalesce_usecs, tx_max_coalesced_frames;
+	u32 use_adaptive_rx_coalesce, use_adaptive_tx_coalesce;
 };
 
 struct kernel_ethtool_coalesce {
@@ -122,6 +163,9 @@ struct ethtool_ops {
 	void (*get_strings)(struct net_device *dev, u32 stringset, u8 *names);
 	void (*get_ethtool_stats)(struct net_device *dev, struct ethtool_stats *stats, u64 *values);
 	int (*get_ts_info)(struct net_device *dev, struct kernel_ethtool_ts_info *info);
+	void (*get_channels)(struct net_device *dev, struct ethtool_channels *channels);
+	int (*set_channels)(struct net_device *dev, struct ethtool_channels *channels);
+	int (*set_phys_id)(struct net_device *dev, enum ethtool_phys_id_state state);
 	int (*get_eee)(struct net_device *dev, struct ethtool_keee *eee);
 	int (*set_eee)(struct net_device *dev, struct ethtool_keee *eee);
 };

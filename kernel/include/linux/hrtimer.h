@@ -18,12 +18,24 @@ struct hrtimer {
 void hrtimer_init(struct hrtimer *timer, clockid_t clock, enum hrtimer_mode mode);
 void hrtimer_start(struct hrtimer *timer, ktime_t time, enum hrtimer_mode mode);
 
+/* Linux may fire such a timer up to @slack late, to save a wake-up. Here it is on time. */
+static inline void hrtimer_start_range_ns(struct hrtimer *timer, ktime_t time, u64 slack,
+					  enum hrtimer_mode mode)
+{
+	hrtimer_start(timer, time, mode);
+}
+
 /* 1 if it was queued, 0 if not. The first gives -1 while the function runs; the second waits. */
 int hrtimer_try_to_cancel(struct hrtimer *timer);
 int hrtimer_cancel(struct hrtimer *timer);
 
 /* Queued, or its function is running. */
 bool hrtimer_active(const struct hrtimer *timer);
+
+static inline bool hrtimer_is_queued(const struct hrtimer *timer)
+{
+	return timerqueue_node_queued(&timer->node);
+}
 
 static inline ktime_t hrtimer_get_expires(const struct hrtimer *timer)
 {

@@ -21,9 +21,15 @@
 
 #define IFHWADDRLEN 6
 
-#define SIOCGMIIPHY 0x8947
-#define SIOCGMIIREG 0x8948
-#define SIOCSMIIREG 0x8949
+#define SIOCGMIIPHY   0x8947
+#define SIOCGMIIREG   0x8948
+#define SIOCSMIIREG   0x8949
+#define SIOCSHWTSTAMP 0x89b0
+#define SIOCGHWTSTAMP 0x89b1
+
+#ifndef __cplusplus
+#define ifr_data ifr_ifru.ifru_data
+#endif
 
 API_BEGIN
 typedef unsigned short sa_family_t;

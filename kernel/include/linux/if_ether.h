@@ -13,13 +13,16 @@
 #define ETH_MIN_MTU   68
 #define ETH_MAX_MTU   0xffffU
 
-#define ETH_P_IP     0x0800
-#define ETH_P_ARP    0x0806
-#define ETH_P_8021Q  0x8100
-#define ETH_P_IPV6   0x86dd
-#define ETH_P_PAUSE  0x8808
-#define ETH_P_8021AD 0x88a8
-#define ETH_P_1588   0x88f7
+#define ETH_P_IP       0x0800
+#define ETH_P_ARP      0x0806
+#define ETH_P_8021Q    0x8100
+#define ETH_P_IPV6     0x86dd
+#define ETH_P_PAUSE    0x8808
+#define ETH_P_PPP_DISC 0x8863
+#define ETH_P_PPP_SES  0x8864
+#define ETH_P_8021AD   0x88a8
+#define ETH_P_LLDP     0x88cc
+#define ETH_P_1588     0x88f7
 
 /* Below this the field is a length, so these numbers are free for other uses. */
 #define ETH_P_802_3_MIN 0x0600

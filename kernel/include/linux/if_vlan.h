@@ -7,6 +7,8 @@
 #define VLAN_HLEN	   4
 #define VLAN_ETH_HLEN	   (ETH_HLEN + VLAN_HLEN)
 #define VLAN_ETH_FRAME_LEN (ETH_FRAME_LEN + VLAN_HLEN)
+#define VLAN_ETH_ZLEN	   (ETH_ZLEN + VLAN_HLEN)
+#define VLAN_ETH_DATA_LEN  ETH_DATA_LEN
 #define VLAN_PRIO_MASK	   0xe000
 #define VLAN_PRIO_SHIFT	   13
 #define VLAN_VID_MASK	   0x0fff
@@ -43,6 +45,11 @@ static inline u16 skb_vlan_tag_get(const struct sk_buff *skb) { return skb->vlan
 static inline u16 skb_vlan_tag_get_id(const struct sk_buff *skb)
 {
 	return skb->vlan_tci & VLAN_VID_MASK;
+}
+
+static inline u16 skb_vlan_tag_get_prio(const struct sk_buff *skb)
+{
+	return skb->vlan_tci >> VLAN_PRIO_SHIFT;
 }
 
 static inline void __vlan_hwaccel_put_tag(struct sk_buff *skb, __be16 type, u16 tci)

@@ -14,6 +14,8 @@
 #define time_after(a, b)	  time_before(b, a)
 #define time_before_eq(a, b)	  (!time_after(a, b))
 #define time_after_eq(a, b)	  (!time_before(a, b))
+#define time_before64(a, b)	  ((s64)((a) - (b)) < 0)
+#define time_after64(a, b)	  time_before64(b, a)
 #define time_is_before_jiffies(a) time_before(a, jiffies)
 #define time_is_after_jiffies(a)  time_after(a, jiffies)
 
@@ -37,6 +39,7 @@ static inline unsigned long usecs_to_jiffies(unsigned int us)
 static inline unsigned long nsecs_to_jiffies(u64 ns) { return div_u64(ns, TICK_NSEC); }
 static inline unsigned int jiffies_to_msecs(unsigned long j) { return j * (MSEC_PER_SEC / HZ); }
 static inline unsigned int jiffies_to_usecs(unsigned long j) { return j * (USEC_PER_SEC / HZ); }
+static inline u64 jiffies64_to_msecs(u64 j) { return j * (MSEC_PER_SEC / HZ); }
 static inline u64 jiffies_to_nsecs(unsigned long j) { return (u64)j * TICK_NSEC; }
 API_END
 

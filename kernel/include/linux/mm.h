@@ -113,6 +113,10 @@ static inline unsigned long page_size(const struct page *page)
 static inline int get_order(unsigned long size) { return fls_long((size - 1) / PAGE_SIZE); }
 
 static inline int page_ref_count(const struct page *page) { return atomic_read(&page->_refcount); }
+static inline void page_ref_add(struct page *page, int count)
+{
+	atomic_add(count, &page->_refcount);
+}
 static inline int page_count(struct page *page) { return page_ref_count(compound_head(page)); }
 static inline void get_page(struct page *page) { atomic_inc(&compound_head(page)->_refcount); }
 /* Frees the page with its last reference. Any context. */

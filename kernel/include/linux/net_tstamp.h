@@ -39,6 +39,11 @@ enum hwtstamp_rx_filters {
 	HWTSTAMP_FILTER_NTP_ALL,
 };
 
+/* As a program passes it to an ioctl. */
+struct hwtstamp_config {
+	int flags, tx_type, rx_filter;
+};
+
 struct kernel_hwtstamp_config {
 	int flags;
 	int tx_type;

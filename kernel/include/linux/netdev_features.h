@@ -16,9 +16,11 @@ API_END
 #define NETIF_F_HW_VLAN_CTAG_TX	    BIT_ULL(7)
 #define NETIF_F_HW_VLAN_CTAG_RX	    BIT_ULL(8)
 #define NETIF_F_HW_VLAN_CTAG_FILTER BIT_ULL(9)
+#define NETIF_F_VLAN_CHALLENGED	    BIT_ULL(10) /* Cannot carry VLANs. */
 #define NETIF_F_GSO		    BIT_ULL(11)
 #define NETIF_F_GRO		    BIT_ULL(14)
 #define NETIF_F_TSO		    BIT_ULL(16) /* Cuts a long TCP packet into segments. */
+#define NETIF_F_TSO_ECN		    BIT_ULL(18)
 #define NETIF_F_TSO6		    BIT_ULL(20)
 #define NETIF_F_RXCSUM		    BIT_ULL(40) /* Checks the checksums of what it receives. */
 #define NETIF_F_LOOPBACK	    BIT_ULL(42)

@@ -10,11 +10,13 @@
 #include "linux/netlink.h"
 #include "linux/prefetch.h"
 #include "linux/skbuff.h"
+#include "linux/u64_stats_sync.h"
 #include "netdev/log.h"
 #include "netdev/napi.h"
 
 #define MAX_ADDR_LEN	     32
 #define DEFAULT_TX_QUEUE_LEN 1000
+#define NETDEV_ALIGN	     32
 
 #define NET_RX_SUCCESS	 0
 #define NET_RX_DROP	 1
@@ -31,6 +33,7 @@
 #define NET_NAME_USER	 3
 
 /* priv_flags */
+#define IFF_TX_SKB_SHARING   BIT(11)
 #define IFF_UNICAST_FLT	     BIT(12)
 #define IFF_LIVE_ADDR_CHANGE BIT(15)
 #define IFF_NO_QUEUE	     BIT(19)
@@ -84,6 +87,9 @@ struct net_device_ops {
 	struct net_device_stats *(*ndo_get_stats)(struct net_device *dev);
 	netdev_features_t (*ndo_fix_features)(struct net_device *dev, netdev_features_t features);
 	int (*ndo_set_features)(struct net_device *dev, netdev_features_t features);
+	/* With NETIF_F_HW_VLAN_CTAG_FILTER, as VLAN devices come and go on top of this one. */
+	int (*ndo_vlan_rx_add_vid)(struct net_device *dev, __be16 type, u16 id);
+	int (*ndo_vlan_rx_kill_vid)(struct net_device *dev, __be16 type, u16 id);
 	int (*ndo_bpf)(struct net_device *dev, struct netdev_bpf *bpf);
 	int (*ndo_xdp_xmit)(struct net_device *dev, int count, struct xdp_frame **frames,
 			    u32 flags);
@@ -131,6 +137,20 @@ enum netdev_reg_state {
 
 struct rtnl_link_ops;
 enum netdev_stat_type { NETDEV_PCPU_STAT_NONE, NETDEV_PCPU_STAT_LSTATS };
+enum {
+	IF_PORT_UNKNOWN,
+	IF_PORT_10BASE2,
+	IF_PORT_10BASET,
+	IF_PORT_AUI,
+	IF_PORT_100BASET,
+	IF_PORT_100BASETX,
+	IF_PORT_100BASEFX
+};
+
+struct pcpu_sw_netstats {
+	u64_stats_t rx_packets, rx_bytes, tx_packets, tx_bytes;
+	struct u64_stats_sync syncp;
+};
 
 struct pcpu_lstats {
 	u64 packets, bytes;
@@ -165,9 +185,11 @@ struct net_device {
 	unsigned char perm_addr[MAX_ADDR_LEN];
 	unsigned char broadcast[MAX_ADDR_LEN];
 	struct netdev_hw_addr_list mc, uc;
+	spinlock_t addr_list_lock; /* For those two. It is held over ndo_set_rx_mode(). */
 
 	struct netdev_queue *_tx;
 	unsigned int num_tx_queues, real_num_tx_queues, tx_queue_len;
+	unsigned int num_rx_queues, real_num_rx_queues;
 	int watchdog_timeo;
 	struct timer_list watchdog_timer;
 	struct list_head napi_list;
@@ -175,10 +197,13 @@ struct net_device {
 	struct net_device_stats stats;
 	int pcpu_stat_type;
 	struct pcpu_lstats lstats;
+	struct pcpu_sw_netstats __percpu *tstats;	/* The driver's to allocate. */
 	unsigned long core_rx_dropped, core_tx_dropped; /* By the stack, not the driver. */
 	struct phy_device *phydev;
 	unsigned long base_addr, mem_start, mem_end;
 	int irq;
+	unsigned char if_port, dma;
+	unsigned short dev_id, dev_port;
 
 	int refcnt;
 	bool needs_free_netdev; /* Unregistering frees it. */
@@ -236,6 +261,14 @@ void netdev_update_features(struct net_device *dev);
 /* Multicast addresses are counted, so each add needs a del. */
 int dev_mc_add(struct net_device *dev, const unsigned char *address);
 int dev_mc_del(struct net_device *dev, const unsigned char *address);
+#define netif_addr_lock(dev)		     spin_lock(&(dev)->addr_list_lock)
+#define netif_addr_unlock(dev)		     spin_unlock(&(dev)->addr_list_lock)
+#define netif_addr_lock_bh(dev)		     spin_lock_bh(&(dev)->addr_list_lock)
+#define netif_addr_unlock_bh(dev)	     spin_unlock_bh(&(dev)->addr_list_lock)
+#define netdev_hw_addr_list_count(addresses) ((addresses)->count)
+#define netdev_hw_addr_list_empty(addresses) (!(addresses)->count)
+#define netdev_hw_addr_list_for_each(entry, addresses) \
+	list_for_each_entry(entry, &(addresses)->list, list)
 #define netdev_mc_count(dev)		    ((dev)->mc.count)
 #define netdev_uc_count(dev)		    ((dev)->uc.count)
 #define netdev_mc_empty(dev)		    (!netdev_mc_count(dev))
@@ -254,6 +287,29 @@ static inline void dev_lstats_read(struct net_device *dev, u64 *packets, u64 *by
 	*packets = dev->lstats.packets;
 	*bytes = dev->lstats.bytes;
 }
+/* Counters in dev->tstats. The allocators give zeroed ones, or NULL. */
+#define netdev_alloc_pcpu_stats(type) ((type __percpu *)kzalloc(sizeof(type), GFP_KERNEL))
+#define devm_netdev_alloc_pcpu_stats(dev, type) \
+	((type __percpu *)devm_kzalloc(dev, sizeof(type), GFP_KERNEL))
+
+static inline void dev_sw_netstats_rx_add(struct net_device *dev, unsigned int bytes)
+{
+	u64_stats_inc(&dev->tstats->rx_packets);
+	u64_stats_add(&dev->tstats->rx_bytes, bytes);
+}
+
+static inline void dev_sw_netstats_tx_add(struct net_device *dev, unsigned int packets,
+					  unsigned int bytes)
+{
+	u64_stats_add(&dev->tstats->tx_packets, packets);
+	u64_stats_add(&dev->tstats->tx_bytes, bytes);
+}
+
+/* The first adds them to @stats. The second is a ready-made ndo_get_stats64(). */
+void dev_fetch_sw_netstats(struct rtnl_link_stats64 *stats,
+			   const struct pcpu_sw_netstats __percpu *counters);
+void dev_get_tstats64(struct net_device *dev, struct rtnl_link_stats64 *stats);
+
 /* The device's locks are the stack's own here, and need no classes. */
 #define netdev_lockdep_set_classes(dev) ((void)(dev))
 void netdev_stats_to_stats64(struct rtnl_link_stats64 *to, const struct net_device_stats *from);
@@ -278,6 +334,11 @@ static inline bool netif_running(const struct net_device *dev)
 static inline bool netif_carrier_ok(const struct net_device *dev)
 {
 	return !test_bit(__LINK_STATE_NOCARRIER, &dev->state);
+}
+
+static inline bool netif_oper_up(const struct net_device *dev)
+{
+	return netif_running(dev) && netif_carrier_ok(dev);
 }
 
 void netif_carrier_on(struct net_device *dev);

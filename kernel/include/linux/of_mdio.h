@@ -13,7 +13,16 @@ int __devm_of_mdiobus_register(struct device *dev, struct mii_bus *bus, struct d
 #define devm_of_mdiobus_register(dev, bus, node) \
 	__devm_of_mdiobus_register(dev, bus, node, THIS_MODULE)
 
-/* With a reference to its mdio.dev, or NULL. */
+/* The node's "reg", or an error that has been logged. */
+int of_mdio_parse_addr(struct device *dev, const struct device_node *node);
+bool of_mdiobus_child_is_phy(struct device_node *node);
+/* Registers a PHY from get_phy_device() as the one that the node describes. */
+int of_mdiobus_phy_device_register(struct mii_bus *bus, struct phy_device *phydev,
+				   struct device_node *node, u32 address);
+
+/* Each with a reference to its dev, or NULL. */
+struct mii_bus *of_mdio_find_bus(struct device_node *node);
+struct mdio_device *of_mdio_find_device(struct device_node *node);
 struct phy_device *of_phy_find_device(struct device_node *phy_node);
 
 /* These give NULL on failure. The second follows the "phy-handle" and "phy-mode" of the MAC's node.

@@ -14,6 +14,17 @@
 #define PTP_CLASS_PMASK 0x70
 #define PTP_CLASS_VLAN	0x80
 
+#define PTP_CLASS_V1_IPV4 (PTP_CLASS_V1 | PTP_CLASS_IPV4)
+#define PTP_CLASS_V2_IPV4 (PTP_CLASS_V2 | PTP_CLASS_IPV4)
+#define PTP_CLASS_V2_IPV6 (PTP_CLASS_V2 | PTP_CLASS_IPV6)
+#define PTP_CLASS_V2_L2	  (PTP_CLASS_V2 | PTP_CLASS_L2)
+
+/* Where things are in a frame that has no tag, and in a message. */
+#define IPV4_HLEN(frame)    (4 * ((frame)[14] & 0xf))
+#define UDP_HLEN	    8
+#define OFF_PTP_SOURCE_UUID 22
+#define OFF_PTP_SEQUENCE_ID 30
+
 #define PTP_EV_PORT	 319
 #define PTP_MSGTYPE_SYNC 0
 
@@ -42,5 +53,10 @@ struct ptp_header {
 unsigned int ptp_classify_raw(const struct sk_buff *skb);
 /* NULL if it is cut short. */
 struct ptp_header *ptp_parse_header(struct sk_buff *skb, unsigned int type);
+static inline u8 ptp_get_msgtype(const struct ptp_header *header, unsigned int type)
+{
+	return type & PTP_CLASS_V1 ? header->control : header->tsmt & 0xf;
+}
+
 bool ptp_msg_is_sync(struct sk_buff *skb, unsigned int type);
 API_END

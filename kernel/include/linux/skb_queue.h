@@ -55,6 +55,12 @@ void skb_queue_head(struct sk_buff_head *queue, struct sk_buff *skb);
 void skb_queue_tail(struct sk_buff_head *queue, struct sk_buff *skb);
 void skb_unlink(struct sk_buff *skb, struct sk_buff_head *queue);
 
+/* These move every packet of @from to the front of @to, or to its back. */
+void skb_queue_splice_init(struct sk_buff_head *from, struct sk_buff_head *to);
+void skb_queue_splice_tail_init(struct sk_buff_head *from, struct sk_buff_head *to);
+#define skb_queue_splice      skb_queue_splice_init
+#define skb_queue_splice_tail skb_queue_splice_tail_init
+
 /* These drop every packet in it. */
 void skb_queue_purge_reason(struct sk_buff_head *queue, enum skb_drop_reason reason);
 #define skb_queue_purge(queue) skb_queue_purge_reason(queue, SKB_DROP_REASON_QUEUE_PURGE)

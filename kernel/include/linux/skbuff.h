@@ -113,6 +113,15 @@ struct sk_buff *__netdev_alloc_skb(struct net_device *dev, unsigned int size, gf
 struct sk_buff *netdev_alloc_skb_ip_align(struct net_device *dev, unsigned int size);
 struct sk_buff *napi_alloc_skb(struct napi_struct *napi, unsigned int size);
 
+#define __netdev_alloc_skb_ip_align(dev, size, gfp) netdev_alloc_skb_ip_align(dev, size)
+
+/* Part of a page, with a reference to that, for build_skb(). At most 32 KiB. */
+void *netdev_alloc_frag_align(unsigned int size, unsigned int alignment);
+#define netdev_alloc_frag(size) netdev_alloc_frag_align(size, 1)
+#define napi_alloc_frag		netdev_alloc_frag
+#define napi_alloc_frag_align	netdev_alloc_frag_align
+static inline void skb_free_frag(void *fragment) { put_page(virt_to_head_page(fragment)); }
+
 /* Wraps memory that is part of a page, and takes its reference. @size includes the shared info. */
 struct sk_buff *build_skb(void *data, unsigned int size);
 #define napi_build_skb build_skb
@@ -143,6 +152,7 @@ struct sk_buff *skb_clone(struct sk_buff *skb, gfp_t gfp);
 /* A private copy, all in one piece. */
 struct sk_buff *skb_copy(const struct sk_buff *skb, gfp_t gfp);
 struct sk_buff *skb_copy_expand(const struct sk_buff *skb, int headroom, int tailroom, gfp_t gfp);
+struct sk_buff *skb_realloc_headroom(struct sk_buff *skb, unsigned int headroom);
 /* Trades a shared sk_buff for a clone of one's own. On failure the reference is dropped. */
 struct sk_buff *skb_share_check(struct sk_buff *skb, gfp_t gfp);
 
@@ -194,8 +204,12 @@ static inline void *skb_put_zero(struct sk_buff *skb, unsigned int len)
 	return memset(skb_put(skb, len), 0, len);
 }
 
-#define __skb_put  skb_put
-#define __skb_push skb_push
+static inline void skb_put_u8(struct sk_buff *skb, u8 byte) { *(u8 *)skb_put(skb, 1) = byte; }
+
+#define __skb_put_data skb_put_data
+#define __skb_put_zero skb_put_zero
+#define __skb_put      skb_put
+#define __skb_push     skb_push
 
 /* Takes from the start and returns the new start, or NULL if the packet is too short. */
 void *skb_pull(struct sk_buff *skb, unsigned int len);
@@ -211,6 +225,10 @@ int pskb_expand_head(struct sk_buff *skb, int more_head, int more_tail, gfp_t gf
 /* Makes the start of the packet writable, with this much headroom. */
 int skb_cow_head(struct sk_buff *skb, unsigned int headroom);
 int skb_linearize(struct sk_buff *skb);
+#define __skb_linearize skb_linearize
+#define skb_cow		skb_cow_head
+/* Moves @more bytes out of the fragments, and gives the new tail or NULL. */
+void *__pskb_pull_tail(struct sk_buff *skb, int more);
 /* Makes the first @len bytes contiguous. False if it cannot. */
 bool __pskb_pull_to(struct sk_buff *skb, unsigned int len);
 
@@ -229,6 +247,16 @@ int skb_copy_bits(const struct sk_buff *skb, int offset, void *to, int len);
 int skb_store_bits(struct sk_buff *skb, int offset, const void *from, int len);
 __wsum skb_checksum(const struct sk_buff *skb, int offset, int len, __wsum sum);
 
+/* These do not. */
+#define skb_copy_from_linear_data_offset(skb, offset, to, len) \
+	((void)memcpy(to, (skb)->data + (offset), len))
+#define skb_copy_to_linear_data_offset(skb, offset, from, len) \
+	((void)memcpy((skb)->data + (offset), from, len))
+#define skb_copy_from_linear_data(skb, to, len) skb_copy_from_linear_data_offset(skb, 0, to, len)
+#define skb_copy_to_linear_data(skb, from, len) skb_copy_to_linear_data_offset(skb, 0, from, len)
+
+/* Copies all of it, and finishes the copy's checksum if it is CHECKSUM_PARTIAL. */
+void skb_copy_and_csum_dev(const struct sk_buff *skb, u8 *to);
 /* Finishes a CHECKSUM_PARTIAL packet in software. */
 int skb_checksum_help(struct sk_buff *skb);
 
@@ -245,6 +273,9 @@ static inline void skb_checksum_none_assert(const struct sk_buff *skb)
 /* Appends part of a page as fragment @index, and takes the caller's reference to the page. */
 void skb_add_rx_frag(struct sk_buff *skb, int index, struct page *page, int offset, int size,
 		     unsigned int truesize);
+/* The same, but the lengths are left to the caller. */
+void skb_fill_page_desc(struct sk_buff *skb, int index, struct page *page, int offset, int size);
+static inline void skb_frag_size_set(skb_frag_t *frag, unsigned int size) { frag->len = size; }
 static inline struct page *skb_frag_page(const skb_frag_t *frag) { return frag->page; }
 static inline unsigned int skb_frag_off(const skb_frag_t *frag) { return frag->offset; }
 static inline unsigned int skb_frag_size(const skb_frag_t *frag) { return frag->len; }
@@ -301,6 +332,9 @@ static inline struct skb_shared_hwtstamps *skb_hwtstamps(struct sk_buff *skb)
 void skb_tstamp_tx(struct sk_buff *skb, struct skb_shared_hwtstamps *stamps);
 /* The same, and consumes it. */
 void skb_complete_tx_timestamp(struct sk_buff *skb, struct skb_shared_hwtstamps *stamps);
+
+/* Without CONFIG_NETWORK_PHY_TIMESTAMPING, no PHY takes a received packet to stamp it. */
+static inline bool skb_defer_rx_timestamp(struct sk_buff *skb) { return false; }
 
 /* A driver calls this just before it gives a packet to the hardware. */
 static inline void skb_tx_timestamp(struct sk_buff *skb)

@@ -1,7 +1,7 @@
 /* The TCP header (RFC 9293). */
 #pragma once
 
-#include "linux/skbuff.h"
+#include "linux/rtnetlink.h"
 
 API_BEGIN
 struct tcphdr {

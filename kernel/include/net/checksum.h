@@ -12,6 +12,8 @@ static inline __wsum csum_add(__wsum a, __wsum b) { return a + b + (a + b < b); 
 static inline __wsum csum_sub(__wsum a, __wsum b) { return csum_add(a, ~b); }
 static inline __sum16 csum_fold(__wsum sum) { return ~(sum + (sum << 16 | sum >> 16)) >> 16; }
 
+static inline __wsum csum_unfold(__sum16 sum) { return sum; }
+
 /* Adds the sum of a block that lies @offset bytes into the data. */
 static inline __wsum csum_block_add(__wsum sum, __wsum block, int offset)
 {

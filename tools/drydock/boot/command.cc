@@ -147,7 +147,8 @@ void start_board(soc::Board& board, const Options& options, const Recorder& reco
 }
 
 int boot(const Options& options) {
-  check_outputs({options.pcap, options.inspection.instructions, options.recording.report, options.recording.trace},
+  check_outputs({options.pcap, options.inspection.instructions, options.recording.report,
+                 options.recording.trace},
                 {options.image, options.input, options.board});
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   Recorder recorder(options.recording);

@@ -49,6 +49,9 @@ constexpr std::array kDeviceHeaders{"dt-bindings",
                                     "linux/brcmphy.h",
                                     "linux/smscphy.h",
                                     "linux/microchipphy.h",
+                                    "linux/mdio/mdio-mscc-miim.h",
+                                    "linux/mdio-gpio.h",
+                                    "linux/litex.h",
                                     "linux/fec.h",
                                     "linux/dm9000.h",
                                     "linux/smc91x.h",
@@ -58,6 +61,7 @@ constexpr std::array kDeviceHeaders{"dt-bindings",
                                     "linux/sh_eth.h",
                                     "linux/pxa168_eth.h",
                                     "linux/mv643xx_eth.h",
+                                    "linux/mbus.h",
                                     "net/ethoc.h",
                                     "net/ax88796.h"};
 
@@ -73,7 +77,7 @@ fs::path device_headers_of(const fs::path& tree) {
   std::vector<fs::path> offered;
   Hash key;
   key.add(include.string());
-  for (const char* folder : {"", "linux", "linux/fpga", "linux/input", "linux/mfd",
+  for (const char* folder : {"", "linux", "linux/fpga", "linux/input", "linux/mdio", "linux/mfd",
                              "linux/regulator", "linux/spi", "net"}) {
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(include / folder, absent)) {

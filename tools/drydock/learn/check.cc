@@ -74,7 +74,8 @@ std::vector<Outcome> run_on_board(Project& project, const RecordingOptions& reco
       run_in_children(jobs, std::max(std::thread::hardware_concurrency(), 1U));
   std::vector<Outcome> outcomes;
   std::ranges::transform(cases, results, std::back_inserter(outcomes), judge);
-  const size_t failed = std::ranges::find(outcomes, Outcome::kFailed, &Outcome::status) - outcomes.begin();
+  const size_t failed =
+      std::ranges::find(outcomes, Outcome::kFailed, &Outcome::status) - outcomes.begin();
   record_case(cases[std::min(failed, cases.size() - 1)], {&project, 1}, recording);
   return outcomes;
 }
@@ -82,10 +83,16 @@ std::vector<Outcome> run_on_board(Project& project, const RecordingOptions& reco
 // The first line of each check is what the boot ROM or the program must say. The rest explains.
 std::vector<Outcome> boot(const std::vector<fs::path>& checks, const fs::path& image,
                           const RecordingOptions& recording) {
-  Arguments command{fs::read_symlink("/proc/self/exe"), "boot", "--explain", "--time-limit", "0.1",
+  Arguments command{fs::read_symlink("/proc/self/exe"),
+                    "boot",
+                    "--explain",
+                    "--time-limit",
+                    "0.1",
                     image.filename()};
-  if (!recording.report.empty()) command = command + Arguments{"--report", fs::absolute(recording.report)};
-  if (!recording.trace.empty()) command = command + Arguments{"--trace", fs::absolute(recording.trace)};
+  if (!recording.report.empty())
+    command = command + Arguments{"--report", fs::absolute(recording.report)};
+  if (!recording.trace.empty())
+    command = command + Arguments{"--trace", fs::absolute(recording.trace)};
   const ProcessResult booted = run_process(command, image.parent_path());
   const size_t error = std::min(booted.errors.rfind("drydock: "), booted.errors.size());
   std::vector<Outcome> outcomes;
@@ -101,8 +108,8 @@ std::vector<Outcome> boot(const std::vector<fs::path>& checks, const fs::path& i
 // Where the check is, and how to run it by hand, are of no use to a learner.
 void print_log(const std::string& log) {
   for (const std::string& line : split(log, "\n")) {
-    if (line.find("ASSERTION FAILED at") == std::string::npos && !line.starts_with("  reproduce: ") &&
-        !line.starts_with("The script ended with"))
+    if (line.find("ASSERTION FAILED at") == std::string::npos &&
+        !line.starts_with("  reproduce: ") && !line.starts_with("The script ended with"))
       fmt::print("        {}\n", line);
   }
 }

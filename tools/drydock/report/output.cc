@@ -106,7 +106,8 @@ struct EventWriter {
     instant("ring", "owners", {{"slots", ring.slots}, {"device", ranges(ring)}});
   }
   void operator()(const recorded::Fault& fault) const {
-    instant("fault", fault.write ? "write fault" : "read fault", {{"address", fault.address}, {"process", fault.process}});
+    instant("fault", fault.write ? "write fault" : "read fault",
+            {{"address", fault.address}, {"process", fault.process}});
   }
   void operator()(const recorded::Found& found) const {
     const Finding& finding = findings()[found.index];

@@ -23,7 +23,6 @@
 #include "soc/ethernet.h"
 #include "tools/drydock/report/recording.h"
 
-
 namespace drydock {
 namespace {
 
@@ -70,7 +69,9 @@ void record(const What& what) {
   record(*running.back().track, what);
 }
 
-void account() { running.back().track->busy += present() - std::exchange(accounted_until, present()); }
+void account() {
+  running.back().track->busy += present() - std::exchange(accounted_until, present());
+}
 
 Track& interrupt_track(unsigned irq) {
   Track*& track = interrupt_tracks[irq];
@@ -223,7 +224,8 @@ void watch_wires();
 void watch_hardware() {
   watch_wires();
   earlier_on_access = std::exchange(soc::Device::on_access, on_access);
-  earlier_on_streaming_access = std::exchange(watched->dram().on_streaming_access, on_streaming_access);
+  earlier_on_streaming_access =
+      std::exchange(watched->dram().on_streaming_access, on_streaming_access);
   earlier_on_doorbell = std::exchange(watched->dram().on_doorbell, on_doorbell);
   observe<event::DmaMapped>([](event::DmaMapped& e) {
     const bool is_coherent = e.shape == event::DmaRange::kCoherent;
@@ -371,7 +373,8 @@ void note_map(const task_struct& task, const mm_struct& mm) {
 
 // A task that has started another program has another name, and that always begins with a fault.
 void on_fault(event::PageFault& e) {
-  if (const Track& track = *running.back().track; track.kind == "task" && track.name != cpu.current->comm) {
+  if (const Track& track = *running.back().track;
+      track.kind == "task" && track.name != cpu.current->comm) {
     end_turn();
     begin_turn(track_named(cpu.current->comm, "task"));
   }
@@ -408,7 +411,7 @@ void on_unloading(event::ModuleUnloading& e) {
 
 void watch_objects() {
   call_watcher = new CallWatcher(recording->debug_info, on_call);
-  
+
   observe(on_loading);
   observe(on_unloading);
   observe<event::Allocated>(

@@ -19,18 +19,23 @@ struct napi_struct {
 	int (*poll)(struct napi_struct *napi, int budget);
 	struct net_device *dev;
 	struct list_head dev_list;
+	struct sk_buff *skb; /* The one that napi_get_frags() gave. */
 };
 
 /* It starts disabled. free_netdev() deletes those that are left. */
 void netif_napi_add_weight(struct net_device *dev, struct napi_struct *napi,
 			   int (*poll)(struct napi_struct *, int), int weight);
 #define netif_napi_add(dev, napi, poll) netif_napi_add_weight(dev, napi, poll, NAPI_POLL_WEIGHT)
+#define netif_napi_add_tx_weight	netif_napi_add_weight
 #define netif_napi_add_tx		netif_napi_add
 void netif_napi_del(struct napi_struct *napi);
 
 /* These must alternate. Disabling sleeps until polling has ended. */
 void napi_enable(struct napi_struct *napi);
 void napi_disable(struct napi_struct *napi);
+
+/* With one CPU, a poll cannot be running while a task is. */
+static inline void napi_synchronize(const struct napi_struct *napi) { barrier(); }
 
 /* True if the caller has won the right to call __napi_schedule(). */
 bool napi_schedule_prep(struct napi_struct *napi);
@@ -54,4 +59,12 @@ typedef enum gro_result {
 
 /* Takes a received packet. Packets are not merged, as on Linux with `ethtool -K gro off`. */
 gro_result_t napi_gro_receive(struct napi_struct *napi, struct sk_buff *skb);
+
+/*
+ * For a frame that is all in pages: the first gives an empty packet, or the one that it last gave,
+ * to add the pages to. The second receives that packet, and the third drops it.
+ */
+struct sk_buff *napi_get_frags(struct napi_struct *napi);
+gro_result_t napi_gro_frags(struct napi_struct *napi);
+void napi_free_frags(struct napi_struct *napi);
 API_END

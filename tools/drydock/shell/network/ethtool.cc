@@ -1,6 +1,7 @@
 // `ethtool`, which calls a driver's ethtool_ops as Linux's does.
 #include <algorithm>
 
+#include "linux/phy.h"
 #include "tools/drydock/shell/network/arguments.h"
 
 namespace drydock::shell {
@@ -84,11 +85,8 @@ std::string show_driver(net_device& dev, Cursor& /*words*/) {
                      *info.bus_info || !parent ? info.bus_info : dev_name(parent));
 }
 
-std::string show_statistics(net_device& dev, Cursor& /*words*/) {
-  const u32 count =
-      check(operation<&ethtool_ops::get_sset_count>(dev)(&dev, ETH_SS_STATS), dev.name);
-  auto* const get_names = operation<&ethtool_ops::get_strings>(dev);
-  auto* const get_values = operation<&ethtool_ops::get_ethtool_stats>(dev);
+std::string counters(const net_device& dev, u32 count,
+                     const std::function<void(u8*, ethtool_stats*, u64*)>& fill) {
   // In the kernel's memory, where a driver that writes too many is caught.
   const std::unique_ptr<void, void (*)(const void*)> names(
       kcalloc(count, ETH_GSTRING_LEN, GFP_KERNEL), kfree);
@@ -96,9 +94,8 @@ std::string show_statistics(net_device& dev, Cursor& /*words*/) {
                                                             kfree);
   if (!names || !values) check(-ENOMEM, dev.name);
   ethtool_stats header{count};
-  get_names(&dev, ETH_SS_STATS, static_cast<u8*>(names.get()));
-  get_values(&dev, &header, static_cast<u64*>(values.get()));
-  std::string text = "NIC statistics:\n";
+  fill(static_cast<u8*>(names.get()), &header, static_cast<u64*>(values.get()));
+  std::string text;
   for (size_t i = 0; i < count; ++i) {
     const char* name = static_cast<char*>(names.get()) + i * ETH_GSTRING_LEN;
     text += fmt::format("     {}: {}\n",
@@ -106,6 +103,53 @@ std::string show_statistics(net_device& dev, Cursor& /*words*/) {
                         static_cast<u64*>(values.get())[i]);
   }
   return text;
+}
+
+std::string show_statistics(net_device& dev, Cursor& /*words*/) {
+  const u32 count =
+      check(operation<&ethtool_ops::get_sset_count>(dev)(&dev, ETH_SS_STATS), dev.name);
+  return "NIC statistics:\n" +
+         counters(dev, count, [&](u8* names, ethtool_stats* header, u64* values) {
+           operation<&ethtool_ops::get_strings>(dev)(&dev, ETH_SS_STATS, names);
+           operation<&ethtool_ops::get_ethtool_stats>(dev)(&dev, header, values);
+         });
+}
+
+std::string show_phy_statistics(net_device& dev, Cursor& /*words*/) {
+  const u32 count =
+      check(dev.phydev ? phy_ethtool_get_sset_count(dev.phydev) : -EOPNOTSUPP, dev.name);
+  return "PHY statistics:\n" +
+         counters(dev, count, [&](u8* names, ethtool_stats* header, u64* values) {
+           phy_ethtool_get_strings(dev.phydev, names);
+           phy_ethtool_get_stats(dev.phydev, header, values);
+         });
+}
+
+ethtool_pauseparam pausing(net_device& dev) {
+  ethtool_pauseparam values{};
+  operation<&ethtool_ops::get_pauseparam>(dev)(&dev, &values);
+  return values;
+}
+
+std::string show_pausing(net_device& dev, Cursor& /*words*/) {
+  const ethtool_pauseparam values = pausing(dev);
+  return fmt::format("Pause parameters for {}:\nAutonegotiate:\t{}\nRX:\t\t{}\nTX:\t\t{}\n",
+                     dev.name, on_off(values.autoneg), on_off(values.rx_pause),
+                     on_off(values.tx_pause));
+}
+
+std::string set_pausing(net_device& dev, Cursor& words) {
+  ethtool_pauseparam values = pausing(dev);
+  while (!words.done()) {
+    u32* setting = words.take("autoneg") ? &values.autoneg
+                   : words.take("rx")    ? &values.rx_pause
+                   : words.take("tx")    ? &values.tx_pause
+                                         : nullptr;
+    if (!setting) words.reject();
+    *setting = words.on_or_off();
+  }
+  check(operation<&ethtool_ops::set_pauseparam>(dev)(&dev, &values), dev.name);
+  return "";
 }
 
 std::string show_features(net_device& dev, Cursor& /*words*/) {
@@ -162,14 +206,18 @@ std::string set_coalescing(net_device& dev, Cursor& words) {
 
 int ethtool(const Words& given) {
   using Action = std::string (*)(net_device&, Cursor&);
-  constexpr std::array<std::pair<const char*, Action>, 8> kActions{{{"-s", set_link},
-                                                                    {"-r", renegotiate},
-                                                                    {"-i", show_driver},
-                                                                    {"-S", show_statistics},
-                                                                    {"-k", show_features},
-                                                                    {"-K", set_features},
-                                                                    {"-c", show_coalescing},
-                                                                    {"-C", set_coalescing}}};
+  constexpr std::array<std::pair<const char*, Action>, 11> kActions{
+      {{"-s", set_link},
+       {"-a", show_pausing},
+       {"-A", set_pausing},
+       {"--phy-statistics", show_phy_statistics},
+       {"-r", renegotiate},
+       {"-i", show_driver},
+       {"-S", show_statistics},
+       {"-k", show_features},
+       {"-K", set_features},
+       {"-c", show_coalescing},
+       {"-C", set_coalescing}}};
   Cursor words(given);
   const auto chosen =
       std::ranges::find_if(kActions, [&](const auto& each) { return words.take(each.first); });
@@ -185,7 +233,9 @@ int ethtool(const Words& given) {
   return 0;
 }
 
-const Program kEthtool("ethtool", "[-i|-S|-k|-c|-r] DEV | -K|-C|-s DEV NAME VALUE...", ethtool);
+const Program kEthtool("ethtool",
+                       "[-i|-S|-k|-c|-a|-r|--phy-statistics] DEV | -K|-C|-A|-s DEV NAME VALUE...",
+                       ethtool);
 
 }  // namespace
 }  // namespace drydock::shell
