@@ -160,7 +160,8 @@ class TypeReader {
                                 static_cast<unsigned>(number(each, DW_AT_bit_size))});
       }
     }
-    if (is_drivers && !std::ranges::count(module_.structs, first)) module_.structs.push_back(first);
+    auto& list = is_drivers ? module_.structs : module_.api_structs;
+    if (!std::ranges::count(list, first)) list.push_back(first);
     return known = first;
   }
 

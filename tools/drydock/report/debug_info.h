@@ -66,7 +66,8 @@ struct ModuleInfo {
   uintptr_t base = 0;
   std::map<uintptr_t, Variable> variables;
   std::map<uintptr_t, Function> functions;
-  std::vector<const Type*> structs;  // Those that it defines itself.
+  std::vector<const Type*> api_structs;  // The kernel's that it knows.
+  std::vector<const Type*> structs;      // Those that it defines itself.
 };
 
 class DebugInfo {

@@ -205,7 +205,12 @@ class Survey {
       for (const size_t offset : offsets) {
         const uintptr_t start = address - offset;
         const bool fills = start + outer->size == block.end;
-        const bool may_be_followed = !outer->is_drivers || has_flexible_array(*outer);
+        // After a struct of the kernel's may come the data of a module that knows it, or a name.
+        const bool has_tail = block.module
+                                  ? std::ranges::count(block.module->api_structs, outer) > 0
+                                  : start + outer->size + kLongestText >= block.end;
+        const bool may_be_followed =
+            outer->is_drivers ? has_flexible_array(*outer) : outer == &inner || has_tail;
         if ((start == block.start || start == block.start + kLargestHeader) &&
             (fills || (may_be_followed && start + outer->size < block.end)))
           fits.insert({{fills, outer->is_drivers, outer->size}, {outer, start}});
