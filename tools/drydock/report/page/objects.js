@@ -222,7 +222,7 @@ function objectDetail(object, module) {
 views.push({name: 'objects', title: 'Objects', show({module = '', pick}) {
   if (!objects.length) return card('Objects', note('No module of this run has debug information for any.'));
   const shown = nodesFor(module);
-  const chosen = objects[pick] ?? objects.find(object => object.label === pick || object.layout.type === pick) ??
+  const chosen = objects[pick] ?? [...shown, ...objects].find(object => object.label === pick || object.layout.type === pick) ??
                  shown.find(object => object.kind.name === 'net device' && object.module) ?? shown.at(-1) ?? objects[0];
   const detail = html('section', {class: 'pane'}, objectDetail(chosen, module));
   const menu = (label, options, go) => html('select', {'aria-label': label, id: label, onchange: event => { location.hash = go(event.target.value); }},
