@@ -78,10 +78,10 @@ struct phy_device {
 	u8 master_slave_set, master_slave_get, master_slave_state;
 	int pma_extable; /* MDIO_PMA_EXTABLE, or -ENODATA until that has been read. */
 
+	__ETHTOOL_DECLARE_LINK_MODE_MASK(adv_old); /* From before phy_speed_down(). */
 	__ETHTOOL_DECLARE_LINK_MODE_MASK(supported);
 	__ETHTOOL_DECLARE_LINK_MODE_MASK(advertising);
 	__ETHTOOL_DECLARE_LINK_MODE_MASK(lp_advertising);
-	__ETHTOOL_DECLARE_LINK_MODE_MASK(adv_old); /* From before phy_speed_down(). */
 
 	struct eee_config eee_cfg;
 	u32 eee_broken_modes;
