@@ -50,13 +50,25 @@ struct Held {
 
 std::vector<LockClass> classes(kUnwatched + 1);
 std::map<const void*, Class> class_of_key;
+std::vector<Class> spare_classes;
 std::vector<Held> held;
 
 Class class_for(const void* key) {
-  if (classes.size() > UINT16_MAX) return kUnwatched;
-  const auto [entry, is_new] = class_of_key.try_emplace(key, classes.size());
-  if (is_new) classes.emplace_back();
-  return entry->second;
+  if (const auto known = class_of_key.find(key); known != class_of_key.end()) return known->second;
+  if (spare_classes.empty()) {
+    if (classes.size() > UINT16_MAX) return kUnwatched;
+    spare_classes.push_back(classes.size());
+    classes.emplace_back();
+  }
+  const Class added = class_of_key[key] = spare_classes.back();
+  spare_classes.pop_back();
+  return added;
+}
+
+void forget(Class gone) {
+  classes[gone] = {};
+  for (LockClass& each : classes) each.then.erase(gone);
+  spare_classes.push_back(gone);
 }
 
 bool is_lock_call(const Site& site) {
@@ -182,7 +194,7 @@ void watch_locks() {
     // Another module may come to have the same addresses.
     std::erase_if(class_of_key, [&](const auto& entry) {
       if (!Site::of(entry.first).is_in(e.self)) return false;
-      classes[entry.second] = {};
+      forget(entry.second);
       return true;
     });
   });
