@@ -10,7 +10,7 @@ install(CODE "
   execute_process(COMMAND cp -RL \"${PROJECT_BINARY_DIR}/share\" \"\${prefix}/${DRYDOCK_HOME}\"
                   COMMAND_ERROR_IS_FATAL ANY)")
 install(DIRECTORY fs kernel net tools DESTINATION ${DRYDOCK_HOME}/share/drydock/sdk
-        FILES_MATCHING PATTERN *.h REGEX "kernel/include|tools/(bench|dev|gdb|install)" EXCLUDE)
+        FILES_MATCHING PATTERN *.h REGEX "kernel/include|tools/(bench|dev|fuzz|gdb|install)" EXCLUDE)
 
 install(EXPORT drydock NAMESPACE drydock:: FILE targets.cmake DESTINATION lib/cmake/drydock)
 include(CMakePackageConfigHelpers)
@@ -34,6 +34,6 @@ set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The drydock project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # It compiles its users' drivers, models and device trees.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, device-tree-compiler, g++, gcc")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, device-tree-compiler, g++, gcc, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-arm-linux-gnueabihf, gdb, linux-source-6.12")
 include(CPack)

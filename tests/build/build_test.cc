@@ -191,7 +191,7 @@ TEST_F(Build, NamesTheCauseOfBadInput) {
            {{"empty"}, "names no module"},
            {{"lost"}, "there is no"},
            {{"broken"}, "missing 'endif'"},
-           {{"loop"}, "16 folders deep"},
+           {{"loop"}, "this folder twice"},
            {{"absent.c"}, "No such file"},
            {{"none/notes.txt"}, "neither a C file"},
            {{"m.c", "-o", "m.c"}, "m.c"},

@@ -1,6 +1,8 @@
 // What a build is to do: which C files make which modules, with which flags.
 #pragma once
 
+#include <functional>
+
 #include "tools/drydock/host/files.h"
 #include "tools/drydock/host/process.h"
 
@@ -17,8 +19,12 @@ struct ModulePlan {
   std::vector<SourceFile> sources;
 };
 
+// Has GNU make read a Kbuild file, and gives what it says of the variables there.
+std::string evaluate_with_make(const fs::path& file);
+
 // The modules of a folder's Kbuild file or, if it has none, its Makefile.
-std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder);
+using Evaluator = std::function<std::string(const fs::path&)>;
+std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder, const Evaluator& evaluate = evaluate_with_make);
 
 // A folder from which the compiler can reach a Linux tree's device-specific headers, and no others.
 fs::path device_headers_of(const fs::path& tree);
