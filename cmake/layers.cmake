@@ -5,6 +5,8 @@ add_library(drydock_options INTERFACE)
 target_compile_options(drydock_options INTERFACE
   "SHELL:-iquote \"${PROJECT_SOURCE_DIR}\"" "SHELL:-iquote \"${PROJECT_SOURCE_DIR}/kernel/include\""
   -Wall -Wextra -Wshadow=local -Wmissing-declarations -Wno-missing-field-initializers -Wno-unused-parameter
+  # GCC 12 raises this inside std::optional, depending on what it happens to inline.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   -fno-omit-frame-pointer -momit-leaf-frame-pointer -fno-strict-aliasing -fno-plt
   # Where it knows a bound on a size, GCC copies with "rep movs", which is slow to start.
   $<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)

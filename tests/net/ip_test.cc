@@ -25,16 +25,25 @@ Frame piece(const Frame& message, size_t from, size_t to) {
 TEST(Ip, ReassemblesInAnyOrderAndFragmentsTheReply) {
   on_board([] {
     Peer peer;
-    const Frame request = ip_payload(echo_request(1, 3034));
-    Frame reply;
-    for (const Frame& each : peer.exchange({piece(request, 2000, 3000), piece(request, 0, 1000),
-                                            piece(request, 0, 1000), piece(request, 1000, 2000)})) {
-      EXPECT_EQ((word_at(each, 20) & 0x1fff) * 8, reply.size());
-      reply = reply + ip_payload(each);
+    std::mt19937 random(1);
+    for (int round = 0; round < 100; ++round) {
+      const Frame request = ip_payload(echo_request(round, 2000 + random() % 20'000));
+      std::vector<Frame> pieces;
+      for (size_t from = 0, to = 0; from < request.size(); from = to) {
+        to = std::min(from + 8 * (1 + random() % 185), request.size());
+        pieces.push_back(piece(request, from, to));
+      }
+      std::ranges::shuffle(pieces, random);
+      pieces.insert(pieces.end() - 1, Frame(pieces[random() % (pieces.size() - 1)]));
+      Frame reply;
+      for (const Frame& each : peer.exchange(pieces)) {
+        EXPECT_EQ((word_at(each, 20) & 0x1fff) * 8, reply.size());
+        reply = reply + ip_payload(each);
+      }
+      ASSERT_EQ(reply.size(), request.size());
+      EXPECT_EQ(internet_checksum(reply), 0);
+      EXPECT_TRUE(std::equal(request.begin() + 4, request.end(), reply.begin() + 4));
     }
-    ASSERT_EQ(reply.size(), request.size());
-    EXPECT_EQ(internet_checksum(reply), 0);
-    EXPECT_TRUE(std::equal(request.begin() + 4, request.end(), reply.begin() + 4));
   });
 }
 

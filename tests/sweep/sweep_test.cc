@@ -199,6 +199,23 @@ TEST(Sweep, FindsNothingInEnetAndRunsNineTenthsOfIt) {
             9 * number_after(sweep.output, "\"lines\": "));
 }
 
+TEST(Sweep, TheDriversOfClocksPinsSuppliesAndTheCardAreClean) {
+  const Workspace here;
+  ASSERT_TRUE(run_process({"/sbin/mkfs.vfat", "-C", here / "card", "1024"}).ok());
+  const Arguments card{"--sd", "card", "-c",
+                       "mount /dev/mmcblk0 /mnt; head -c 9000 /dev/zero > /mnt/a; umount /mnt; "
+                       "rmmod usdhc"};
+  const Arguments port{"-m", data_folder() / "modules/enet.ko"};
+  for (const std::string name : {"ccm", "iomuxc", "fixed_supply", "usdhc"}) {
+    const ProcessResult sweep = here.drydock(
+        Arguments{"sweep", "--schedules", "3", "-m", data_folder() / "modules" / (name + ".ko")} +
+        (name == "usdhc" ? card : port));
+    EXPECT_EQ(sweep.status, kSuccess) << sweep.errors;
+    const size_t line = sweep.output.rfind('\n', sweep.output.find(name + ".c\n"));
+    EXPECT_GE(std::stoi(sweep.output.substr(line)), 90) << sweep.output;
+  }
+}
+
 TEST(Sweep, TakesItsTrafficFromACapture) {
   const Workspace here;
   const auto lines_run = [&](const Frame& frame) {
