@@ -5,7 +5,7 @@ namespace drydock::soc {
 // Each 64-bit lane adds up whole words and, apart, their upper halves. The difference leaves the
 // sum of the lower halves, so no carry is ever needed.
 [[gnu::target_clones("avx2", "default")]] static uint64_t sum_in_lanes(const uint8_t* bytes,
-                                                                 size_t count) {
+                                                                       size_t count) {
   using Lanes = uint64_t __attribute__((vector_size(32)));
   Lanes whole{};
   Lanes upper{};

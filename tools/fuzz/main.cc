@@ -24,9 +24,11 @@ int main(int argc, char** argv) {
       return 0;
     }));
   };
-  const std::map<std::string, void (*)(soc::Bytes)> parsers{
-      {"capture", fuzz::capture}, {"elf", fuzz::elf},       {"boot", fuzz::boot_image},
-      {"kbuild", fuzz::kbuild},   {"script", fuzz::script}};
+  const std::map<std::string, void (*)(soc::Bytes)> parsers{{"capture", fuzz::capture},
+                                                            {"elf", fuzz::elf},
+                                                            {"boot", fuzz::boot_image},
+                                                            {"kbuild", fuzz::kbuild},
+                                                            {"script", fuzz::script}};
   if (parsers.contains(name)) loop(parsers.at(name));
   if (name == "frames") fuzz::frames(loop);
   if (name == "fat") fuzz::fat(loop);

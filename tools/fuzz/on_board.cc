@@ -92,7 +92,8 @@ mount /dev/mmcblk0 /mnt || exit
 cd /mnt; ls -l . dir dir/sub; head -c 9000 a.txt dir/a_long_file_name.txt
 echo more >> a.txt; cp a.txt 'dir/Another long name'; mkdir dir/sub/new; mv dir/sub moved
 echo less > dir/a_long_file_name.txt; rm -r dir moved a.txt
-cd /; umount /mnt)", "work");
+cd /; umount /mnt)",
+                                                 "work");
   run_board({.sd_image = "/proc/self/fd/" + std::to_string(card.fd())}, [&] {
     init_file_systems();
     sys_mkdir("/mnt", 0755);
@@ -101,10 +102,12 @@ cd /; umount /mnt)", "work");
       soc::copy(input.first(std::min(input.size(), kCardSize)), image.data());
       if (pwrite(card.fd(), image.data(), kCardSize, 0) != kCardSize) std::abort();
       int status = 0;
-      sys_wait(sys_fork("sh", [&] {
-                 for (int fd = 0; fd < 3; ++fd) sys_open("/dev/null", O_RDWR, 0);
-                 return shell::guarded([&] { return shell::Interpreter().run(work); });
-               }), status);
+      sys_wait(sys_fork("sh",
+                        [&] {
+                          for (int fd = 0; fd < 3; ++fd) sys_open("/dev/null", O_RDWR, 0);
+                          return shell::guarded([&] { return shell::Interpreter().run(work); });
+                        }),
+               status);
       if (!findings().empty()) std::abort();
     });
   });

@@ -35,7 +35,8 @@ void boot_image(soc::Bytes input) { soc::parse_boot_image(input, 0); }
 
 // GNU make reads the file itself, and could be made to run anything. Ours is what comes after.
 void kbuild(soc::Bytes input) {
-  plan_from_kbuild("drivers/net/enet", [input](const fs::path&) { return std::string(text(input)); });
+  plan_from_kbuild("drivers/net/enet",
+                   [input](const fs::path&) { return std::string(text(input)); });
 }
 
 void script(soc::Bytes input) { shell::parse_script(text(input), "input"); }

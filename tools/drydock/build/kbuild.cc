@@ -1,7 +1,6 @@
 // GNU make reads the user's file, as it does in Linux's own build, and prints what it found.
 #include <fmt/core.h>
 
-
 #include <cstring>
 #include <map>
 #include <set>
@@ -13,8 +12,6 @@
 
 namespace drydock {
 namespace {
-
-
 
 constexpr std::string_view kReport = R"(
 drydock-wanted := obj-m %-y %-m %-objs CFLAGS_% EXTRA_CFLAGS
@@ -58,7 +55,8 @@ class Kbuild {
     }
   }
 
-  void add_modules(std::vector<ModulePlan>& plans, const Arguments& inherited, std::set<fs::path>& visited) {
+  void add_modules(std::vector<ModulePlan>& plans, const Arguments& inherited,
+                   std::set<fs::path>& visited) {
     const bool is_top = visited.empty();
     if (!visited.insert(fs::canonical(folder_)).second)
       throw InputError(file_.string() + ": obj-m leads to this folder twice");
@@ -141,8 +139,9 @@ std::string evaluate_with_make(const fs::path& file) {
   const ScratchFolder scratch;
   const std::string copy = scratch.path() / file.filename();
   write_file(copy, read_text(file) + "\n" + std::string(kReport));
-  ProcessResult result = run_process(
-      Arguments{"make", "-rRs", "-f", copy, "drydock-nothing"} + configuration(), file.parent_path());
+  ProcessResult result =
+      run_process(Arguments{"make", "-rRs", "-f", copy, "drydock-nothing"} + configuration(),
+                  file.parent_path());
   if (result.ok()) return result.output;
   if (const size_t at = result.errors.find(copy); at != std::string::npos)
     result.errors.replace(at, copy.size(), file);

@@ -24,7 +24,8 @@ std::string evaluate_with_make(const fs::path& file);
 
 // The modules of a folder's Kbuild file or, if it has none, its Makefile.
 using Evaluator = std::function<std::string(const fs::path&)>;
-std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder, const Evaluator& evaluate = evaluate_with_make);
+std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder,
+                                         const Evaluator& evaluate = evaluate_with_make);
 
 // A folder from which the compiler can reach a Linux tree's device-specific headers, and no others.
 fs::path device_headers_of(const fs::path& tree);
