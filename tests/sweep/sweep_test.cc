@@ -133,7 +133,7 @@ TEST(Sweep, FindsAWakeUpThatTheOtherCpuLoses) {
   std::string source = read_file(here / "enet/tx.c");
   const std::string look_again = "netif_start_queue(enet->ndev)";
   here.write("enet/tx.c", source.replace(source.find(look_again), look_again.size(), "barrier()"));
-  const ProcessResult sweep = here.drydock({"sweep", "-m", "enet", "--schedules", "600"});
+  const ProcessResult sweep = here.drydock({"sweep", "-m", "enet"});
   EXPECT_TRUE(contains(sweep.errors, "tx-stall"));
   EXPECT_TRUE(contains(sweep.errors, "--only second-cpu:"));
 }

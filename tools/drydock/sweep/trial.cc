@@ -30,6 +30,8 @@ static_assert(kNames.size() == Trial::kUnbind + 1);
 constexpr uint64_t kSeedsOfDisturbance = 4;
 constexpr Time kLongestPreemption = 16ms;
 constexpr Time kLongestStall = 128us;
+// It is seldom called, and is where drivers race most.
+constexpr std::string_view kStopQueue = "netif_tx_stop_queue";
 constexpr Time kUnplugged = 2s;
 constexpr uint64_t kMostPacketsBeforeTrouble = 4;
 
@@ -50,14 +52,16 @@ void on_attempt(event::Attempt& e) {
 // The kernel's own code counts on not being preempted, so only a driver's calls will do.
 bool is_chosen_call() {
   const std::string_view called = calling_site().function_called();
-  // A queue is seldom stopped, and that is where drivers race most.
-  if (called == "netif_tx_stop_queue") return dice->below(2);
+  if (called == kStopQueue) return dice->below(2);
   return !dice->below(calls_between_delays) &&
          (called.starts_with("read") || called.starts_with("write") || called.starts_with("spin_"));
 }
 
 void change_cpu_at_random(event::Interruptible& /*e*/) {
-  if (is_chosen_call()) change_cpu(dice->span(kLongestPreemption));
+  if (!is_chosen_call()) return;
+  // A wake-up is lost only if the other CPU has time to empty the whole ring.
+  const bool stops_queue = calling_site().function_called() == kStopQueue;
+  change_cpu(stops_queue ? kLongestPreemption : dice->span(kLongestPreemption));
 }
 
 // While a task waits, timers, work and other tasks get their turns. While the CPU is only held up,
