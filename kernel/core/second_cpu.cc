@@ -1,5 +1,6 @@
 #include "kernel/core/second_cpu.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "kernel/irq/softirq.h"
@@ -8,7 +9,9 @@
 namespace drydock {
 namespace {
 
-constexpr Time kIdleStep = std::chrono::microseconds(4);
+// An idle second CPU looks for work in steps that double.
+constexpr Time kFirstStep = std::chrono::microseconds(4);
+constexpr Time kLongestStep = std::chrono::microseconds(256);
 
 // What the CPU that is not running was doing.
 struct {
@@ -39,9 +42,10 @@ void serve() {
     // Each soft interrupt has one queue, which two CPUs cannot both be working through.
     const bool may_run_softirqs = !(other.preempt_count & SOFTIRQ_OFFSET);
     cpu.preempt_count = PREEMPT_OFFSET + (may_run_softirqs ? 0 : SOFTIRQ_DISABLE_OFFSET);
+    Time step = kFirstStep;
     do {
       if (cpu.softirqs_pending && may_run_softirqs) run_softirqs();
-      spend(kIdleStep);
+      spend(std::exchange(step, std::min(2 * step, kLongestStep)));
     } while (now() < idle_until);
     defer_softirqs();
     cpu.second_is_busy = false;
