@@ -28,7 +28,7 @@ void declare(Command& command) {
                "The board's address, for a script or a capture");
   command.text("--mac", "ADDRESS", options.mac, "The board's MAC address");
   command.number("--schedules", options.schedules,
-                 "How many seeded schedules to try; by default, 100");
+                 "How many seeded schedules to try; by default, 200");
   command.number("--time", options.seconds, "Start no run after this many seconds");
   command.number("--jobs", options.jobs, "How many cores to use; by default, all");
   command.option("--shard", "I/N", set_shard, "Do the Ith of N shares of the runs");

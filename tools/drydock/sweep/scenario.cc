@@ -66,7 +66,7 @@ class Exercise {
     switch (trial_.type) {
       case Trial::kLinkFlap: sleep_for(kRecovery); return recover();
       case Trial::kSlowLink: slow_down(); return fill_rings();
-      case Trial::kSecondCpu: return flood();
+      case Trial::kSecondCpu: return trial_.number % 2 ? flood() : void();
       case Trial::kFullRing: return fill_rings();
       case Trial::kTimeout: time_out(); return recover();
       case Trial::kSuspend:

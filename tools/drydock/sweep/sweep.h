@@ -21,7 +21,7 @@ struct SweepOptions {
   fs::path junit;
   fs::path lcov;
   std::optional<Trial> only;
-  uint64_t schedules = 100;
+  uint64_t schedules = 200;
   uint64_t seconds = 0;  // 0 for no limit.
   uint64_t jobs = 0;     // 0 for one a core.
   uint64_t shard = 0;    // From 0.
