@@ -7,7 +7,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernel/include ${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/soc/boards ${data}/boards SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/linux-names.txt.gz ${data}/linux-names.txt.gz SYMBOLIC)
 
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/gdb/drydock.py ${data}/gdb.py SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/debugger/drydock.py ${data}/gdb.py SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/templates ${data}/templates SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/drydock/report/page ${data}/report SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/drivers/lessons ${data}/lessons SYMBOLIC)

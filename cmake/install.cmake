@@ -10,7 +10,7 @@ install(CODE "
   execute_process(COMMAND cp -RL \"${PROJECT_BINARY_DIR}/share\" \"\${prefix}/${DRYDOCK_HOME}\"
                   COMMAND_ERROR_IS_FATAL ANY)")
 install(DIRECTORY fs kernel net tools DESTINATION ${DRYDOCK_HOME}/share/drydock/sdk
-        FILES_MATCHING PATTERN *.h REGEX "kernel/include|tools/(bench|dev|fuzz|gdb|install)" EXCLUDE)
+        FILES_MATCHING PATTERN *.h REGEX "kernel/include|tools/(bench|debugger|dev|fuzz|install)" EXCLUDE)
 
 install(EXPORT drydock NAMESPACE drydock:: FILE targets.cmake DESTINATION lib/cmake/drydock)
 include(CMakePackageConfigHelpers)

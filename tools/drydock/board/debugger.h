@@ -1,4 +1,4 @@
-// --gdb, and what gdb's helpers (tools/gdb/drydock.py) need from the program.
+// --gdb, and what gdb's helpers (tools/debugger/drydock.py) need from the program.
 #pragma once
 
 namespace drydock {
