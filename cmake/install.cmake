@@ -33,7 +33,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Runs Linux drivers against an emulated i.
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The drydock project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# It compiles its users' drivers, models and device trees.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, device-tree-compiler, g++, gcc, make")
+# It compiles its users' drivers, models and device trees, and loads libedit only for a console.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, device-tree-compiler, g++, gcc, libedit2, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-arm-linux-gnueabihf, gdb, linux-source-6.12")
 include(CPack)
