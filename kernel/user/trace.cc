@@ -96,8 +96,8 @@ std::optional<std::string> in_notation(char letter, unsigned long value) {
 }
 
 std::string result_text(long result, bool is_address) {
-  const int error = static_cast<int>(-result);
   if (result == kNoResult) return "?";
+  const int error = static_cast<int>(-result);
   if (result >= 0) return is_address ? address_text(result) : std::to_string(result);
   if (error == ERESTARTSYS || error == kRestartUnlessHandled) return "? (interrupted by a signal)";
   if (!strerrorname_np(error)) return fmt::format("-1 (errno {})", error);
