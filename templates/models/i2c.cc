@@ -16,8 +16,8 @@ class Hardware : public I2cChip {
  private:
   Register id_{this, 0x00, "ID", 0x5a, Width::k8};
   Field<7, 0> part_{id_, "PART", Access::kReadOnly};
-  Register config_{this, 0x01, "CONFIG", 0, Width::k8};
-  Field<0> enable_{config_, "ENABLE"};
+  Register control_{this, 0x01, "CONTROL", 0, Width::k8};
+  Field<0> enable_{control_, "ENABLE"};
   Register temperature_{this, 0x02, "TEMPERATURE", 0, Width::k16};
   Field<15, 0> sixteenths_{temperature_, "SIXTEENTHS", Access::kReadOnly};
 

@@ -126,13 +126,16 @@ static int sampler_probe(struct platform_device *pdev)
 	struct sampler *sampler = devm_kzalloc(&pdev->dev, sizeof(*sampler), GFP_KERNEL);
 	int irq = platform_get_irq(pdev, 0);
 
-	if (!sampler || irq < 0)
-		return sampler ? irq : -ENOMEM;
+	if (!sampler)
+		return -ENOMEM;
+	if (irq < 0)
+		return irq;
 	init_completion(&sampler->finished);
 	platform_set_drvdata(pdev, sampler);
 	sampler->regs = devm_platform_ioremap_resource(pdev, 0);
-	return PTR_ERR_OR_ZERO(sampler->regs) ?:
-		       devm_request_irq(&pdev->dev, irq, sampler_interrupt, 0, "sampler", sampler);
+	if (IS_ERR(sampler->regs))
+		return PTR_ERR(sampler->regs);
+	return devm_request_irq(&pdev->dev, irq, sampler_interrupt, 0, "sampler", sampler);
 }
 
 static const struct of_device_id sampler_matches[] = { { .compatible = "drydock,sampler" }, {} };

@@ -147,19 +147,25 @@ static int nic_probe(struct platform_device *pdev)
 	struct net_device *dev = devm_alloc_etherdev(&pdev->dev, sizeof(struct nic));
 	int irq = platform_get_irq(pdev, 0);
 	struct nic *nic;
+	int err;
 
-	if (!dev || irq < 0)
-		return dev ? irq : -ENOMEM;
+	if (!dev)
+		return -ENOMEM;
+	if (irq < 0)
+		return irq;
 	nic = netdev_priv(dev);
 	nic->dev = dev;
 	nic->regs = devm_platform_ioremap_resource(pdev, 0);
+	if (IS_ERR(nic->regs))
+		return PTR_ERR(nic->regs);
 	SET_NETDEV_DEV(dev, &pdev->dev);
 	dev->netdev_ops = &nic_ops;
 	eth_hw_addr_random(dev);
 	netif_napi_add(dev, &nic->napi, nic_poll);
-	return PTR_ERR_OR_ZERO(nic->regs)					       ?:
-		       devm_request_irq(&pdev->dev, irq, nic_interrupt, 0, "nic", nic) ?:
-		       devm_register_netdev(&pdev->dev, dev);
+	err = devm_request_irq(&pdev->dev, irq, nic_interrupt, 0, "nic", nic);
+	if (err)
+		return err;
+	return devm_register_netdev(&pdev->dev, dev);
 }
 
 static const struct of_device_id nic_matches[] = { { .compatible = "drydock,nic" }, {} };

@@ -4,6 +4,7 @@
 #include <linux/interrupt.h>
 #include <linux/io.h>
 #include <linux/miscdevice.h>
+#include <linux/mod_devicetable.h>
 #include <linux/module.h>
 #include <linux/platform_device.h>
 #include <linux/poll.h>
@@ -104,13 +105,14 @@ static ssize_t widget_write(struct file *file, const char __user *from, size_t s
 			    loff_t *position)
 {
 	char byte;
+	int err;
 
 	if (!size)
 		return 0;
 	if (get_user(byte, from))
 		return -EFAULT;
-	return widget_put_byte(widget_of(file)->misc.parent, byte, !(file->f_flags & O_NONBLOCK)) ?:
-												    1;
+	err = widget_put_byte(widget_of(file)->misc.parent, byte, !(file->f_flags & O_NONBLOCK));
+	return err ?: 1;
 }
 
 static __poll_t widget_poll(struct file *file, poll_table *table)
@@ -160,7 +162,9 @@ static int widget_probe(struct platform_device *pdev)
 		return PTR_ERR(pipe->regs);
 
 	irq = platform_get_irq(pdev, 0);
-	err = irq < 0 ? irq : devm_request_irq(dev, irq, widget_interrupt, 0, dev_name(dev), pipe);
+	if (irq < 0)
+		return irq;
+	err = devm_request_irq(dev, irq, widget_interrupt, 0, dev_name(dev), pipe);
 	if (err)
 		return err;
 

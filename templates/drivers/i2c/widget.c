@@ -7,11 +7,11 @@
 #include "widget.h"
 
 #define REG_ID		0x00
-#define REG_CONFIG	0x01
+#define REG_CONTROL	0x01
 #define REG_TEMPERATURE 0x02
 
-#define ID_PART	      0x5a
-#define CONFIG_ENABLE BIT(0)
+#define ID_PART	       0x5a
+#define CONTROL_ENABLE BIT(0)
 
 int widget_measure(struct device *dev, int *millicelsius)
 {
@@ -37,17 +37,20 @@ ATTRIBUTE_GROUPS(widget);
 
 static void widget_disable(void *client)
 {
-	i2c_smbus_write_byte_data(client, REG_CONFIG, 0);
+	i2c_smbus_write_byte_data(client, REG_CONTROL, 0);
 }
 
 static int widget_probe(struct i2c_client *client)
 {
 	int id = i2c_smbus_read_byte_data(client, REG_ID);
+	int err;
 
 	if (id != ID_PART)
 		return dev_err_probe(&client->dev, id < 0 ? id : -ENODEV, "not the right chip\n");
-	return i2c_smbus_write_byte_data(client, REG_CONFIG, CONFIG_ENABLE) ?:
-		       devm_add_action_or_reset(&client->dev, widget_disable, client);
+	err = i2c_smbus_write_byte_data(client, REG_CONTROL, CONTROL_ENABLE);
+	if (err)
+		return err;
+	return devm_add_action_or_reset(&client->dev, widget_disable, client);
 }
 
 static const struct of_device_id widget_matches[] = { { .compatible = "acme,widget" }, {} };

@@ -5,6 +5,7 @@
 #include <linux/etherdevice.h>
 #include <linux/interrupt.h>
 #include <linux/io.h>
+#include <linux/mod_devicetable.h>
 #include <linux/module.h>
 #include <linux/platform_device.h>
 
@@ -136,11 +137,6 @@ static const struct net_device_ops widget_ops = {
 	.ndo_validate_addr = eth_validate_addr,
 };
 
-static void widget_unregister(void *dev)
-{
-	unregister_netdev(dev);
-}
-
 static int widget_probe(struct platform_device *pdev)
 {
 	struct net_device *dev = devm_alloc_etherdev(&pdev->dev, sizeof(struct widget_port));
@@ -166,11 +162,12 @@ static int widget_probe(struct platform_device *pdev)
 		return -ENOMEM;
 
 	irq = platform_get_irq(pdev, 0);
-	err = irq < 0 ? irq :
-			devm_request_irq(&pdev->dev, irq, widget_interrupt, 0, pdev->name, port);
+	if (irq < 0)
+		return irq;
+	err = devm_request_irq(&pdev->dev, irq, widget_interrupt, 0, pdev->name, port);
 	if (err)
 		return err;
-	return register_netdev(dev) ?: devm_add_action_or_reset(&pdev->dev, widget_unregister, dev);
+	return devm_register_netdev(&pdev->dev, dev);
 }
 
 static const struct of_device_id widget_matches[] = { { .compatible = "acme,widget" }, {} };

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An engine that adds up bytes by DMA. Write them to its file "sum" in sysfs, and then read that.
- */
+/* An engine that adds up bytes by DMA. Write them to "sum" in sysfs, and then read that file. */
 
 #include <linux/completion.h>
 #include <linux/dma-mapping.h>
 #include <linux/interrupt.h>
 #include <linux/io.h>
+#include <linux/mod_devicetable.h>
 #include <linux/module.h>
 #include <linux/platform_device.h>
 #include <linux/slab.h>

@@ -5,8 +5,7 @@
 
 #include "../../check.h"
 
-/* The NIC's self-test: it makes up frames to receive, and keeps the sum of the last that it sent.
- */
+/* The NIC's self-test makes up frames to receive, and keeps the sum of the last that it sent. */
 #define REG_TEST_FRAMES 0x03002020
 #define REG_SENT_SUM	0x03002024
 #define TEST_TYPE	0x88b5

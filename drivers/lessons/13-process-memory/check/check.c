@@ -32,6 +32,7 @@ static const char *check_kinds(struct file *scratch, char __user *mapped)
 static const char *check_faults(struct file *scratch, char __user *mapped)
 {
 	char __user *again = (void __user *)vm_mmap(scratch, 0, SIZE, PROT_READ, MAP_SHARED, 0);
+	unsigned int before = scratch_pages_in_use();
 	char byte;
 
 	if (put_user('x', mapped + 3 * PAGE_SIZE) || put_user('y', mapped + 3 * PAGE_SIZE + 1))
@@ -40,8 +41,8 @@ static const char *check_faults(struct file *scratch, char __user *mapped)
 		return "A page that nobody has written should read as zeros.";
 	if (get_user(byte, again + 3 * PAGE_SIZE) || byte != 'x')
 		return "A second mapping should get the same page as the first.";
-	if (scratch_pages_in_use() != 2)
-		return "Two pages were touched, so just two should be in pages[].";
+	if (scratch_pages_in_use() != before + 2)
+		return "Two pages were touched, so just two should have been added to pages[].";
 	return NULL;
 }
 
@@ -54,9 +55,7 @@ static const char *check_discard(struct file *scratch, char __user *mapped)
 	scratch_discard(scratch);
 	if (get_user(byte, mapped) || byte)
 		return "The process still reads the old page: the page table and the TLB still lead to it.";
-	return check_faults(scratch, mapped) && scratch_pages_in_use() != 3 ?
-		       "Faults should work as before after a discard." :
-		       NULL;
+	return check_faults(scratch, mapped);
 }
 
 static int run_check(struct seq_file *output, void *unused)

@@ -57,9 +57,12 @@ static void task_3_no_overrun_and_no_leak(struct kunit *test)
 
 static int __init make_bins(void)
 {
-	return pool_init(&bins[0], 16, BLOCKS)	       ?:
-		       pool_init(&bins[1], 64, BLOCKS) ?:
-							 pool_init(&bins[2], 256, BLOCKS);
+	static const size_t sizes[] = { 16, 64, 256 };
+	int i, err = 0;
+
+	for (i = 0; !err && i < ARRAY_SIZE(bins); i++)
+		err = pool_init(&bins[i], sizes[i], BLOCKS);
+	return err;
 }
 module_init(make_bins);
 
