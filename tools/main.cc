@@ -3,7 +3,7 @@
 #include "kernel/check/findings.h"
 #include "tools/drydock/command_line.h"
 #include "tools/drydock/status.h"
-#include "tools/drydock/sweep/shell_command.h"
+#include "tools/drydock/this_process.h"
 
 int main(int argc, char** argv) {
   // With these ignored, a closed pipe and a full quota are errors that can be reported.

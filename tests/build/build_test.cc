@@ -50,6 +50,58 @@ TEST_F(Build, ReadsAnOrdinaryMakefileAsWindowsSavesItAndLeavesNoLitter) {
   EXPECT_EQ(work.drydock({"build", "src", "-o", "one.ko"}).status, 2);
 }
 
+TEST_F(Build, FindsFoldersAsAKbuildFileNamesThemAndRunsNoRule) {
+  work.write("$(x) #'/Kbuild", R"(obj-m := sub/
+subdir-ccflags-y := -I$(src)/a -I$(PWD)/b -I$(dir $(lastword $(MAKEFILE_LIST)))c
+Kbuild: always ; touch ran
+always: ;)");
+  work.write("$(x) #'/sub/Kbuild", "obj-m := m.o\nccflags-y := -I$(src)/d -I$(M)/e");
+  std::string includes;
+  for (const fs::path header : {"a/a.h", "b/b.h", "c/c.h", "sub/d/d.h", "e/e.h"}) {
+    work.write("$(x) #'" / header, "");
+    includes += "#include <" + header.filename().string() + ">\n";
+  }
+  work.write_module("$(x) #'/sub/m.c", includes);
+  const ProcessResult built = work.drydock({"build", "$(x) #'"});
+  EXPECT_EQ(built.status, 0) << built.errors;
+  EXPECT_FALSE(fs::exists(work / "$(x) #'/ran"));
+}
+
+TEST_F(Build, GivesTheSameBytesFromAnyFolder) {
+  work.write_module("src/m.c", "int number;");
+  ASSERT_TRUE(work.drydock({"build", "src/m.c"}).ok());
+  ASSERT_TRUE(run_process({program(), "build", "m.c"}, work / "src").ok());
+  EXPECT_TRUE(read_file(work / "m.ko") == read_file(work / "src/m.ko"));
+}
+
+TEST_F(Build, AHeaderThatIsSavedDuringABuildDoesNotSpoilTheCache) {
+  write_greeter("m.c", "#include \"value.h\"", R"("value %d\n", VALUE)");
+  work.write("value.h", "#define VALUE 1\n");
+  fs::permissions(work.write("bin/gcc", R"(#!/bin/sh
+case " $* " in *" -c "*) echo '#define VALUE 2' >value.h; esac
+PATH=${PATH#*:} exec gcc "$@")"),
+                  fs::perms::owner_all);
+  ASSERT_TRUE(
+      run_process({"sh", "-c", R"(PATH=$PWD/bin:$PATH "$0" build m.c)", program()}, work.path())
+          .ok());
+  EXPECT_TRUE(contains(load({"m.ko"}).errors, "value 2"));
+  work.write("value.h", "#define VALUE 1\n");
+  EXPECT_TRUE(contains(load({"m.c"}).errors, "value 1"));
+}
+
+TEST_F(Build, ClearsAwayWhatIsOldInTheCacheAndIsItsOwn) {
+  for (const char* name : {"scratch-abcdef", "build/unused.o", "busybox"}) {
+    fs::last_write_time(work.write(fs::path("drydock") / name, ""),
+                        fs::file_time_type::clock::now() - std::chrono::days(31));
+  }
+  work.write_module("m.c", "");
+  ASSERT_TRUE(
+      run_process({"env", "XDG_CACHE_HOME=.", program(), "build", "m.c"}, work.path()).ok());
+  EXPECT_FALSE(fs::exists(work / "drydock/scratch-abcdef"));
+  EXPECT_FALSE(fs::exists(work / "drydock/build/unused.o"));
+  EXPECT_TRUE(fs::exists(work / "drydock/busybox"));
+}
+
 TEST_F(Build, SeesChangesToHeadersAndFlags) {
   write_greeter("m.c", "#include \"value.h\"", R"("value %d\n", VALUE)");
   for (const auto& [header, define, expected] :
@@ -130,7 +182,7 @@ TEST_F(Build, TargetCheckFindsWhatA64BitHostHides) {
                     "#include <linux/ktime.h>\nu64 f(u64 a, u32 b) { return div_u64(a, b) + "
                     "do_div(a, b) + ktime_to_ms(a); }");
   for (const auto& [file, expected] :
-       {std::pair("divide.c", "divide.c:5: error: a 32-bit kernel cannot divide"),
+       {std::pair("divide.c", "a földer/divide.c:5: error: a 32-bit kernel cannot divide"),
         std::pair("cast.c", "cast.c:3:25: error: cast to pointer")}) {
     EXPECT_EQ(work.drydock({"build", file}).status, 0);
     const ProcessResult checked = work.drydock({"build", file, "--target-check"});
@@ -185,12 +237,16 @@ TEST_F(Build, NamesTheCauseOfBadInput) {
   work.write("lost/Kbuild", "obj-m := lost.o");
   work.write("broken/Kbuild", "ifeq (a,a)\n");
   work.write("loop/Kbuild", "obj-m := ./");
+  work.write("twin/Kbuild", "obj-m := m.o");
+  work.write_module("twin/m.c", "");
   work.write_module("m.c", "");
   for (const auto& [arguments, why] : std::vector<std::pair<Arguments, const char*>>{
            {{"none"}, "no Kbuild file"},
            {{"empty"}, "names no module"},
            {{"lost"}, "there is no"},
-           {{"broken"}, "missing 'endif'"},
+           {{"broken"}, "/broken/Kbuild:2: *** missing 'endif'"},
+           {{"twin", "m.c"}, "both be named m"},
+           {{"model.cc", "-DX"}, "the only option"},
            {{"loop"}, "this folder twice"},
            {{"absent.c"}, "No such file"},
            {{"none/notes.txt"}, "neither a C file"},

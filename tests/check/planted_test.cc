@@ -34,7 +34,6 @@ constexpr auto kFaults = std::to_array<Fault>({
     {"fec_enet_rx_napi", "napi_complete_done(", "napi-misuse"},
     {"fec_enet_open", "napi_enable(", "napi-misuse"},
     {"fec_enet_close", "napi_disable(", "napi-misuse"},
-
 });
 
 // A definition's name is on a line that is not indented, and no semicolon comes before its brace.

@@ -71,6 +71,8 @@ TEST(Learn, KeepsProgressAndNeverOverwritesWork) {
 TEST(Learn, RecordsTheStagesOfABoot) {
   const Workspace work;
   copy_solution(work, "16-boot");
+  work.write("16-boot/dcd.cfg", "\xef\xbb\xbf" + read_file(work / "16-boot/dcd.cfg"));
+  EXPECT_EQ(work.drydock({"learn", "16", "--trace", "/dev/full"}).status, 2);
   EXPECT_EQ(work.drydock({"learn", "16", "--trace", "t.json"}).status, 0);
   EXPECT_TRUE(contains(read_file(work / "t.json"), "boot ROM"));
 }

@@ -60,6 +60,12 @@ module_init(start);)");
       work.drydock({"sweep", "-m", "careless.c", "--schedules", "0", "--trace", "t.json"}).status,
       3);
   EXPECT_TRUE(contains(read_file(work / "t.json"), R"("cat":"finding","name":"bad-pointer")"));
+  EXPECT_TRUE(read_file(work / "t.json").starts_with(R"({"traceEvents":[)"));
+
+  const ProcessResult full = work.drydock({"sweep", "-m", "careless.c", "--schedules", "0",
+                                           "--trace", "/dev/full", "--json", "r.json"});
+  EXPECT_TRUE(contains(full.errors, "drydock: /dev/full: No space left"));
+  EXPECT_TRUE(contains(read_file(work / "r.json"), "bad-pointer"));
 }
 
 TEST(Recording, ExplainsAModuleThatFailsToLoadAndOverwritesNoInput) {

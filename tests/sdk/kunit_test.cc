@@ -146,5 +146,17 @@ TEST_F(Kunit, RefusesPathsWithNoTests) {
     EXPECT_EQ(work_.drydock({"test", path}).status, 2) << path;
 }
 
+using MainlineKunit = MainlineTest;
+
+TEST_F(MainlineKunit, PassesUnmodified) {
+  const fs::path folder = linux_tree() / "drivers/base/test";
+  const ProcessResult result =
+      Workspace().drydock({"test", folder / "platform-device-test.c", folder / "root-device-test.c",
+                           linux_tree() / "lib/list-test.c"});
+  EXPECT_EQ(result.status, 0) << result.output;
+  EXPECT_TRUE(contains(result.errors, " passed, 0 failed, 0 skipped"));
+  EXPECT_TRUE(contains(result.output, "ok 5 klist"));
+}
+
 }  // namespace
 }  // namespace drydock::test

@@ -49,6 +49,15 @@ TEST(Model, EachFaultNamesTheNodeOrRegister) {
   const std::string reg = "reg = <0x3000000 4>;";
   fails_with(reg, "0", "threw in GO: at once");
   fails_with(reg, "1", "threw in a timer: later");
+  work.write_module("rash.c", R"(#include <linux/io.h>
+    #include <linux/slab.h>
+    static int start(void) { void *p = kmalloc(1, GFP_KERNEL); if (!p) writel(0, ioremap(0x3000000, 4)); kfree(p); return 0; }
+    module_init(start);)");
+  const ProcessResult swept = work.drydock({"sweep", "--schedules", "0", "--model", "faulty.so",
+                                            "--overlay", "it.dtso", "-m", "rash.c"});
+  EXPECT_EQ(swept.status, 1);
+  EXPECT_TRUE(contains(swept.errors, "run fail:1 failed: the model of /soc/it@3000000"));
+
   fails_with(reg + "throws;", "0", "its model threw: at birth");
   fails_with(reg + "overlaps;", "0", "registers GO and OTHER overlap");
   fails_with(reg + "interrupts = <0 999 4>;", "0", "interrupt 0 is out of range");

@@ -31,20 +31,6 @@ TEST(New, OverwritesNothingAndRefusesBadNames) {
   EXPECT_EQ(work.drydock({"new", "usb", "other"}).status, 2);
 }
 
-TEST(Scripts, FailOnAStatusOrOnOtherOutput) {
-  const Workspace work;
-  work.write("good.sh", "echo one\r\n");
-  work.write("good.expected", "\xef\xbb\xbfone");
-  work.write("differs.sh", "echo one");
-  work.write("differs.expected", "two\r\n");
-  work.write("ends.sh", "exit 4");
-  const ProcessResult result = work.drydock({"test", "good.sh", "differs.sh", "ends.sh"});
-  EXPECT_EQ(result.status, 1);
-  for (const char* part :
-       {"    ok 1 good", "# -two\n    # +one\n", "not ok 2 differs", "status 4", "not ok 3 ends"})
-    EXPECT_TRUE(contains(result.output, part));
-}
-
 TEST(Tutorial, ShowsOnlyCodeThatIsTested) {
   const std::string page = read_file(source_path("docs/models.md"));
   const std::string model = read_file(source_path("templates/models/platform.cc"));
@@ -55,18 +41,6 @@ TEST(Tutorial, ShowsOnlyCodeThatIsTested) {
     EXPECT_TRUE(contains(model, page.substr(at, page.find("```", at) - at)));
   }
   EXPECT_GT(blocks, 0);
-}
-
-using MainlineKunit = MainlineTest;
-
-TEST_F(MainlineKunit, PassesUnmodified) {
-  const fs::path folder = linux_tree() / "drivers/base/test";
-  const ProcessResult result =
-      Workspace().drydock({"test", folder / "platform-device-test.c", folder / "root-device-test.c",
-                           linux_tree() / "lib/list-test.c"});
-  EXPECT_EQ(result.status, 0) << result.output;
-  EXPECT_TRUE(contains(result.errors, " passed, 0 failed, 0 skipped"));
-  EXPECT_TRUE(contains(result.output, "ok 5 klist"));
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ TEST(Sweep, FindsALeakOnAnErrorPathAndReproducesIt) {
   EXPECT_EQ(sweep.status, kFindings);
   EXPECT_EQ(findings_seen(sweep, source), std::set<std::string>{"7: leak"});
   EXPECT_TRUE(contains(read_file(here / "json"), "--only fail:2"));
-  EXPECT_TRUE(contains(read_file(here / "junit"), "name=\"fail:1\"/>"));
+  EXPECT_TRUE(contains(read_file(here / "junit"), "name=\"fail:1\"></testcase>"));
   EXPECT_TRUE(contains(read_file(here / "junit"), "name=\"fail:2\"><failure"));
   EXPECT_TRUE(contains(read_file(here / "lcov"), "DA:13,1\nDA:14,0\n"));
 
@@ -174,6 +174,28 @@ TEST(Sweep, StopsWhenItsTimeIsUp) {
   const ProcessResult sweep = here.drydock(
       {"sweep", "-m", "empty.c", "--schedules", "1000000", "--time", "1", "--jobs", "1"});
   EXPECT_TRUE(contains(sweep.output, "stopped before the end"));
+}
+
+TEST(Sweep, WritesItsFilesEvenIfItsMessagesAreLost) {
+  const Workspace here;
+  here.write_module("leaky.c", kLeaksOnErrorPath);
+  run_process(
+      {"sh", "-c", R"("$0" sweep -m leaky.c --schedules 0 --json json 2>/dev/full)", program()},
+      here.path());
+  EXPECT_TRUE(contains(read_file(here / "json"), "--only fail:2"));
+}
+
+TEST(Sweep, EndsAtCtrlCWithItsResultSoFar) {
+  const Workspace here;
+  constexpr const char* kUser = R"(
+    set -m
+    "$0" sweep --schedules 1000000 -c true --json json --trace trace &
+    while [[ -e /proc/$! ]] && ! grep -qsx "PPid:.$!" /proc/[0-9]*/status; do sleep 0.01; done
+    kill -INT -$!
+    wait $!)";
+  EXPECT_EQ(run_process({"bash", "-c", kUser, program()}, here.path()).status, kFailure);
+  EXPECT_TRUE(contains(read_file(here / "json"), R"("complete": false)"));
+  EXPECT_FALSE(fs::exists(here / "trace"));
 }
 
 TEST(Sweep, NamesBadUsage) {

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "soc/error.h"
+#include "tools/drydock/source_names.h"
 #include "tools/drydock/status.h"
 
 namespace drydock {
@@ -65,6 +66,16 @@ void Command::repeated(const char* name, const char* value, const Handler& handl
   if (name[0] != '-') added->expected(1, -1)->allow_extra_args();
 }
 
+void Command::output(const char* name, fs::path& target, const char* help) {
+  option(
+      name, "FILE",
+      [&target](const std::string& given) {
+        refuse_source_name(given);
+        target = given;
+      },
+      help);
+}
+
 void Command::number(const char* name, uint64_t& target, const char* help) {
   option(
       name, "N",
@@ -100,7 +111,8 @@ CommandDefinition::CommandDefinition(const char* name, const char* summary,
 int run_command_line(int argc, char** argv) noexcept {
   try {
     const int status = parse_and_run(argc, argv);
-    return std::fflush(stdout) ? fail(kBadInput, "cannot write to standard output") : status;
+    const bool is_lost = std::fflush(stdout) || std::ferror(stdout);
+    return is_lost ? fail(kBadInput, "cannot write to standard output") : status;
   } catch (const Failure& failure) {
     return fail(kFailure, failure.what());
   } catch (const std::exception& error) {

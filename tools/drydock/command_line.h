@@ -31,6 +31,8 @@ class Command {
     repeated(
         name, value, [&target](const std::string& given) { target.emplace_back(given); }, help);
   }
+  // A file to write. A name for source is refused.
+  void output(const char* name, fs::path& target, const char* help);
   void number(const char* name, uint64_t& target, const char* help);
   void flag(const char* name, bool& target, const char* help);
   void flag(const char* name, void (*action)(), const char* help);

@@ -32,6 +32,7 @@ void on_board(const Boot& boot, const std::function<void()>& body) {
   const int log = memfd_create("log", MFD_CLOEXEC);
   std::fflush(nullptr);
   const pid_t child = fork();
+  ASSERT_GE(child, 0) << "cannot fork";
   if (child == 0) {
     dup2(log, STDERR_FILENO);
     run_child(boot, body);

@@ -18,6 +18,8 @@ Frame slice(const Frame& frame, size_t from, size_t to) {
   return {frame.data() + from, frame.data() + to};
 }
 
+size_t end_of_ip_header(const Frame& frame) { return kIp + size_t{4} * (frame.at(kIp) & 0xf); }
+
 Frame with_checksum(Frame bytes, size_t field, const Frame& pseudo_header = {}) {
   std::ranges::copy(big_endian(internet_checksum(pseudo_header + bytes), 2), &bytes[field]);
   return bytes;
@@ -100,7 +102,7 @@ Frame udp(uint16_t from_port, uint16_t to_port, const Frame& payload, const Host
 bool is_arp(const Frame& frame) { return word_at(frame, 12) == 0x0806; }
 
 Frame ip_payload(const Frame& frame) {
-  return slice(frame, kIp + size_t{4} * (frame.at(kIp) & 0xf), kIp + word_at(frame, kIp + 2));
+  return slice(frame, end_of_ip_header(frame), kIp + word_at(frame, kIp + 2));
 }
 
 bool checksums_are_good(const Frame& frame) {
@@ -110,7 +112,7 @@ bool checksums_are_good(const Frame& frame) {
       protocol == 1
           ? Frame()
           : slice(frame, kIp + 12, kIp + 20) + Frame{0, protocol} + big_endian(payload.size(), 2);
-  return !internet_checksum(slice(frame, kIp, kIp + 20)) &&
+  return !internet_checksum(slice(frame, kIp, end_of_ip_header(frame))) &&
          !internet_checksum(pseudo_header + payload);
 }
 

@@ -2,14 +2,12 @@
 
 #include <unistd.h>
 
-#include <sstream>
-
 #include "kernel/core/cpu.h"
 #include "kernel/core/trace_events.h"
 #include "kernel/sched/thread.h"
 #include "linux/sched.h"
 #include "linux/skbuff.h"
-#include "tools/drydock/host/files.h"
+#include "tools/drydock/this_process.h"
 
 // This file has full debug information, so that the helpers can find the types through these.
 extern "C" {
@@ -26,14 +24,12 @@ extern "C" {
 namespace drydock {
 
 void restart_under_gdb() {
-  std::vector<std::string> words{
-      "gdb", "--quiet",     "--command", data_folder() / "gdb.py",
-      "-ex", "drydock-run", "--args",    fs::read_symlink("/proc/self/exe")};
-  std::istringstream given(read_file("/proc/self/cmdline"));
-  std::string word;
-  for (std::getline(given, word, '\0'); std::getline(given, word, '\0');) {
-    if (word != "--gdb") words.push_back(word);
-  }
+  Arguments own = own_arguments();
+  own[0] = own_program();
+  std::erase(own, "--gdb");
+  Arguments words = Arguments{"gdb", "--quiet",     "--command", data_folder() / "gdb.py",
+                              "-ex", "drydock-run", "--args"} +
+                    own;
   std::vector<char*> arguments;
   for (std::string& each : words) arguments.push_back(each.data());
   arguments.push_back(nullptr);

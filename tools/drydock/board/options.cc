@@ -2,8 +2,24 @@
 #include "tools/drydock/board/boot.h"
 #include "tools/drydock/board/debugger.h"
 #include "tools/drydock/command_line.h"
+#include "tools/drydock/source_names.h"
 
 namespace drydock {
+
+std::vector<fs::path> BoardOptions::inputs() const {
+  std::vector<fs::path> all = modules;
+  all.insert(all.end(), overlays.begin(), overlays.end());
+  all.insert(all.end(), models.begin(), models.end());
+  all.push_back(board);
+  all.push_back(known_findings);
+  all.push_back(sd_image);
+  return all;
+}
+
+std::vector<fs::path> BoardOptions::outputs(std::vector<fs::path> others) const {
+  others.insert(others.end(), {recording.report, recording.trace});
+  return others;
+}
 
 void declare_recording_options(Command& command, RecordingOptions& options) {
   for (const auto& [name, target, help] :
@@ -15,6 +31,7 @@ void declare_recording_options(Command& command, RecordingOptions& options) {
         [name = name, target = target](const std::string& given) {
           if (OutputFile::is_standard_output(given))
             throw InputError(std::string(name) + " needs a file: the run has standard output");
+          refuse_source_name(given);
           *target = given;
         },
         help);

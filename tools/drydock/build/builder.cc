@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 
 #include "kernel/module/module_file.h"
 #include "soc/error.h"
-#include "tools/drydock/build/cache.h"
 #include "tools/drydock/build/compiler.h"
+#include "tools/drydock/build/linker.h"
 #include "tools/drydock/build/not_provided.h"
+#include "tools/drydock/source_names.h"
 #include "tools/drydock/status.h"
+#include "tools/drydock/this_process.h"
 
 namespace drydock {
 namespace {
@@ -29,11 +30,6 @@ struct Module {
   std::vector<Unit> units;
 };
 
-std::string identifier(std::string name) {
-  std::ranges::replace(name, '-', '_');
-  return name;
-}
-
 std::vector<ModulePlan> make_plans(const BuildOptions& options) {
   std::vector<ModulePlan> plans;
   ModulePlan loose{options.name, {}};
@@ -43,7 +39,9 @@ std::vector<ModulePlan> make_plans(const BuildOptions& options) {
       std::ranges::move(plan_from_kbuild(source), std::back_inserter(plans));
     } else if (source.extension() == ".c") {
       if (loose.name.empty()) loose.name = source.stem();
-      loose.sources.push_back({fs::absolute(source).lexically_normal(), fs::current_path(), {}});
+      // The compiler notes its folder in the object, which is to be the same from anywhere.
+      const fs::path path = fs::absolute(source).lexically_normal();
+      loose.sources.push_back({path, path.parent_path(), {}});
     } else {
       throw InputError(source.string() + " is neither a C file nor a folder");
     }
@@ -66,14 +64,17 @@ Arguments flags_from(const BuildOptions& options) {
 std::vector<Module> make_modules(const BuildOptions& options) {
   const Arguments common = flags_from(options);
   std::vector<Module> modules;
+  std::set<std::string> taken;
   for (const ModulePlan& plan : make_plans(options)) {
+    if (!taken.insert(with_underscores(plan.name)).second)
+      throw InputError("two of the modules would both be named " + plan.name);
     if (plan.name.size() > kLongestName)
       throw InputError(
           fmt::format("the module name {} is longer than {} bytes", plan.name, kLongestName));
     Module& added = modules.emplace_back(Module{plan.name, {}});
     for (const SourceFile& source : plan.sources) {
-      const Arguments names{"-DKBUILD_MODNAME=" + c_string(identifier(plan.name)),
-                            "-DKBUILD_BASENAME=" + c_string(identifier(source.path.stem()))};
+      const Arguments names{"-DKBUILD_MODNAME=" + c_string(with_underscores(plan.name)),
+                            "-DKBUILD_BASENAME=" + c_string(with_underscores(source.path.stem()))};
       added.units.push_back({{source.path, source.folder, names + source.flags + common}, {}});
     }
   }
@@ -96,7 +97,7 @@ void compile_all(std::vector<Module>& modules, bool target_check) {
       if (target_check && result.ok) check_for_target(units[i]->compilation, result);
     }
   };
-  std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
+  std::vector<std::future<void>> workers(usable_cores());
   for (auto& worker : workers) worker = std::async(std::launch::async, work);
   for (auto& worker : workers) worker.get();
 }
@@ -117,74 +118,6 @@ void report_compilation(const std::vector<Module>& modules) {
   if (!ok) throw Failure("the build failed");
 }
 
-// What a module's objects define, import, export and match.
-struct Contents {
-  std::set<std::string> imports;
-  std::vector<std::string> exports;
-  std::vector<std::string> compatibles;
-
-  explicit Contents(const Module& module) {
-    std::set<std::string> defined{"__this_module", "_GLOBAL_OFFSET_TABLE_"};
-    for (const Unit& unit : module.units) {
-      const ModuleFile object(unit.result.object);
-      for (const ModuleFile::Symbol& symbol : object.symbols())
-        (symbol.defined ? defined : imports).insert(symbol.name);
-      exports = exports + object.all_info("export");
-      compatibles = compatibles + object.device_tree_matches();
-    }
-    std::erase_if(imports, [&](const std::string& name) {
-      return defined.contains(name) || kernel_exports(name) || name.starts_with("__asan_") ||
-             name.starts_with("__start_") || name.starts_with("__stop_");
-    });
-  }
-};
-
-// Only the exports and the description are visible, and all under names that nothing else uses.
-Arguments link_flags(const Contents& contents, const fs::path& script) {
-  write_file(script,
-             fmt::format("{{ global: __this_module; {}*; local: *; }};", kModuleSymbolPrefix));
-  Arguments flags{
-      "-shared", "-nostdlib", "-Wl,-Bsymbolic", "-Xlinker", "--version-script=" + script.string(),
-      "-lgcc"};
-  for (const std::string& name : contents.imports) {
-    if (!is_compiler_helper(name)) flags.push_back("-Wl,--wrap=" + name);
-  }
-  for (const std::string& name : contents.exports)
-    flags.push_back(fmt::format("-Wl,--defsym={}{}={}", kModuleSymbolPrefix, name, name));
-  return flags;
-}
-
-fs::path link(const Module& module) {
-  Hash key;
-  key.add({module.name, kHeadersVersion, read_file(api_folder() / "drydock/this_module.c")});
-  Arguments objects;
-  for (const Unit& unit : module.units) objects.push_back(unit.result.object);
-  key.add(objects);
-  // Which names come from other modules depends on what this kernel exports.
-  const Contents contents(module);
-  key.add(Arguments(contents.imports.begin(), contents.imports.end()));
-  fs::path linked = cache_entry(key, ".ko");
-  if (use_cached(linked)) return linked;
-  const ScratchFolder scratch;
-  std::string description = fmt::format(
-      "#define KBUILD_MODNAME {}\n#define VERMAGIC_STRING {}\n#include "
-      "<drydock/this_module.c>\nMODULE_INFO(headers, {});\n",
-      c_string(identifier(module.name)), c_string(kHeadersVersion), c_string(api_folder()));
-  for (const std::string& compatible : contents.compatibles)
-    description += fmt::format("MODULE_INFO(compatible, {});\n", c_string(compatible));
-  write_file(scratch.path() / "description.c", description);
-  const ProcessResult result = run_process(
-      Compilation{}.command() +
-          Arguments{"-g0", "-foptimize-sibling-calls", "description.c", "-o", "module.ko"} +
-          objects + link_flags(contents, scratch.path() / "exports"),
-      scratch.path());
-  fmt::print(stderr, "{}", result.errors);
-  if (!result.ok()) throw Failure("the build failed");
-  fs::rename(scratch.path() / "module.ko", linked);
-  prune_cache();
-  return linked;
-}
-
 }  // namespace
 
 std::vector<BuiltModule> build_modules(const BuildOptions& options) {
@@ -199,15 +132,18 @@ std::vector<BuiltModule> build_modules(const BuildOptions& options) {
   report_compilation(modules);
   std::vector<BuiltModule> built;
   built.reserve(modules.size());
-  for (const Module& module : modules) built.push_back({module.name, link(module)});
+  for (const Module& module : modules) {
+    Arguments objects;
+    for (const Unit& unit : module.units) objects.push_back(unit.result.object);
+    built.push_back({module.name, link_module(module.name, objects)});
+  }
   return built;
 }
 
 int build_command(BuildOptions options, const fs::path& output) {
   const bool names_file = !output.empty() && !fs::is_directory(output);
   if (names_file && output.extension() == ".ko") options.name = output.stem();
-  if (names_file && (output.extension() == ".c" || output.extension() == ".h"))
-    throw InputError(output.string() + " is a name for source, not for a module");
+  if (names_file) refuse_source_name(output);
   check_outputs({output, options.compile_commands}, options.sources);
   const std::vector<BuiltModule> built = build_modules(options);
   if (names_file && built.size() > 1)

@@ -34,9 +34,13 @@ bool use_cached(const fs::path& entry) {
 void prune_cache() {
   const auto limit = fs::file_time_type::clock::now() - kKeptFor;
   std::error_code gone_already;
-  for (const fs::directory_entry& entry : fs::directory_iterator(build_folder())) {
-    if (entry.last_write_time(gone_already) < limit && !gone_already)
-      fs::remove_all(entry, gone_already);
+  for (const auto& [folder, prefix] :
+       {std::pair(build_folder(), ""), std::pair(cache_folder(), "scratch-")}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      if (entry.path().filename().string().starts_with(prefix) &&
+          entry.last_write_time(gone_already) < limit && !gone_already)
+        fs::remove_all(entry, gone_already);
+    }
   }
 }
 

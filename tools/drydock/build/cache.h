@@ -23,7 +23,8 @@ fs::path cache_entry(const Hash& key, std::string_view suffix);
 // Whether the entry exists. If so, it is marked as just used.
 bool use_cached(const fs::path& entry);
 
-// Deletes the entries that nothing has used for 30 days.
+// Deletes the entries that nothing has used for 30 days, and the scratch folders that killed runs
+// left as long ago.
 void prune_cache();
 
 }  // namespace drydock

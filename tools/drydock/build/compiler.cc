@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "kernel/check/shadow.h"
-#include "tools/drydock/build/cache.h"
 #include "tools/drydock/host/text.h"
 
 namespace drydock {
@@ -38,23 +38,28 @@ Arguments check_flags() {
           "-fpatchable-function-entry=18,16", "-fcf-protection=none"};
 }
 
-const std::string& compiler_version() {
-  static const std::string version = run_process({"gcc", "--version"}).output;
-  return version;
+// The assembler's strings have three octal digits or one character after each backslash.
+std::string first_string_in(const std::string& line) {
+  std::string text;
+  for (size_t at = line.find('"') + 1; at < line.size() && line[at] != '"'; ++at) {
+    if (line[at] == '\\' && std::isdigit(line[++at])) {
+      text += static_cast<char>(std::stoi(line.substr(at, 3), nullptr, 8));
+      at += 2;
+    } else {
+      text += line[at];
+    }
+  }
+  return text;
 }
 
-// Finds calls to the C library's 64-bit division, which Linux does not have, by the line
-// directives.
+// Finds calls to libgcc's 64-bit division, which Linux does not have, by the line directives.
 std::set<std::string> wide_divisions(const std::string& assembly) {
   std::map<std::string, std::string> files;
   std::set<std::string> places;
   std::string place;
   for (const std::string& line : split(assembly, "\n")) {
     const std::vector<std::string> words = split(line, " \t");
-    if (words.size() > 2 && words[0] == ".file") {
-      const size_t open = line.rfind('"', line.size() - 2) + 1;
-      files[words[1]] = line.substr(open, line.size() - 1 - open);
-    }
+    if (words.size() > 2 && words[0] == ".file") files[words[1]] = first_string_in(line);
     if (words.size() > 2 && words[0] == ".loc") place = files[words[1]] + ":" + words[2];
     if (words.size() == 2 && (words[1] == "__aeabi_uldivmod" || words[1] == "__aeabi_ldivmod") &&
         words[0][0] == 'b')
@@ -79,6 +84,11 @@ std::string c_string(const std::string& text) {
   return quoted + '"';
 }
 
+std::string with_underscores(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
 bool is_compiler_helper(std::string_view symbol) {
   const std::string_view mode = symbol.size() > 5 ? symbol.substr(symbol.size() - 3, 2) : "";
   return symbol.starts_with("__") && (mode == "si" || mode == "di" || mode == "ti") &&
@@ -100,27 +110,9 @@ ProcessResult Compilation::run(const Arguments& more) const {
   return run_process(command() + more + Arguments{source}, folder);
 }
 
-// The key is the preprocessor's output, which covers every header however it was found.
 CompileResult compile(const Compilation& compilation) {
-  const std::string text = read_file(compilation.source);
-  const ProcessResult preprocessed = compilation.run({"-E"});
-  if (!preprocessed.ok()) return {false, {}, preprocessed.errors};
-  Hash key;
-  key.add(compilation.command() + check_flags() +
-          Arguments{compiler_version(), text, preprocessed.output});
-  const fs::path object = cache_entry(key, ".o");
-  const fs::path messages = cache_entry(key, ".txt");
-  if (use_cached(object) && use_cached(messages)) return {true, object, read_file(messages)};
-
-  const ScratchFolder scratch;
-  const ProcessResult compiled =
-      compilation.run(check_flags() + Arguments{"-c", "-o", scratch.path() / "object"});
-  if (!compiled.ok()) return {false, {}, compiled.errors};
-  // A file that was saved meanwhile would be cached under its old contents.
-  if (read_file(compilation.source) != text) return compile(compilation);
-  write_file(messages, compiled.errors);
-  fs::rename(scratch.path() / "object", object);
-  return {true, object, compiled.errors};
+  return CachedCompiler{compilation.command() + check_flags(), {"-c"}, ".o"}.compile(
+      compilation.source, compilation.folder);
 }
 
 void check_for_target(const Compilation& compilation, CompileResult& result) {

@@ -1,8 +1,7 @@
 // Compiling one C file against the API headers.
 #pragma once
 
-#include "tools/drydock/host/files.h"
-#include "tools/drydock/host/process.h"
+#include "tools/drydock/build/cached_compiler.h"
 
 namespace drydock {
 
@@ -16,12 +15,6 @@ struct Compilation {
   ProcessResult run(const Arguments& more) const;
 };
 
-struct CompileResult {
-  bool ok = false;
-  fs::path object;  // In the cache. Empty if it did not compile.
-  std::string messages;
-};
-
 CompileResult compile(const Compilation& compilation);
 
 // Compiles for 32-bit ARM too, and adds to `result` what only that shows.
@@ -31,6 +24,8 @@ std::string compile_commands_json(const std::vector<Compilation>& compilations);
 
 const fs::path& api_folder();
 std::string c_string(const std::string& text);
+// The kernel's spelling of a module's name.
+std::string with_underscores(std::string name);
 // Whether libgcc defines this.
 bool is_compiler_helper(std::string_view symbol);
 

@@ -13,18 +13,16 @@
 namespace drydock {
 namespace {
 
-constexpr std::string_view kReport = R"(
+// A recipe is expanded only when all the files have been read.
+constexpr const char* kReport = R"(
 drydock-wanted := obj-m %-y %-m %-objs CFLAGS_% EXTRA_CFLAGS
-$(foreach v,$(filter $(drydock-wanted),$(.VARIABLES)),$(info drydock-variable $(v)=$($(v))))
-.PHONY: drydock-nothing
-drydock-nothing: ; @:
+.PHONY: drydock-report
+drydock-report: ; @:$(foreach v,$(filter $(drydock-wanted),$(.VARIABLES)),$(info drydock-variable $(v)=$($(v))))
 )";
 
 // Linux gives a Kbuild file its configuration as make variables.
 Arguments configuration() {
-  Arguments settings{
-      "KERNELRELEASE=6.12.0", "VERSION=6", "PATCHLEVEL=12", "ARCH=arm", "src=.", "obj=.", "M=.",
-      "KBUILD_EXTMOD=."};
+  Arguments settings{"KERNELRELEASE=6.12.0", "VERSION=6", "PATCHLEVEL=12", "ARCH=arm"};
   for (const std::string& line :
        split(read_text(data_folder() / "include/drydock/config.h"), "\n")) {
     const std::vector<std::string> words = split(line, " \t");
@@ -34,6 +32,20 @@ Arguments configuration() {
   return settings;
 }
 
+// All paths are relative to the top folder, since make cannot take one that has a space.
+std::string evaluate_with_make(const fs::path& top, const fs::path& file) {
+  const std::string folder = file.has_parent_path() ? file.parent_path() : ".";
+  const Arguments places{"src=" + folder,   "obj=" + folder, "M=.",
+                         "KBUILD_EXTMOD=.", "PWD=.",         "CURDIR=."};
+  // Without --old-file, make would run any rule that remakes the file itself.
+  const Arguments command{"make",   "-rRs",  "--file",        file, "--old-file", file,
+                          "--eval", kReport, "drydock-report"};
+  ProcessResult result = run_process(command + places + configuration(), top);
+  if (result.ok()) return result.output;
+  if (result.errors.starts_with(file.string() + ":")) result.errors.insert(0, top / "");
+  throw InputError(result.errors.substr(0, result.errors.find_last_not_of('\n') + 1));
+}
+
 bool is_there(const fs::path& path) {
   std::error_code name_is_too_long;
   return fs::exists(path, name_is_too_long);
@@ -41,8 +53,8 @@ bool is_there(const fs::path& path) {
 
 class Kbuild {
  public:
-  Kbuild(const fs::path& folder, const Evaluator& evaluate)
-      : folder_(folder), file_(folder / "Kbuild"), evaluate_(evaluate) {
+  Kbuild(const fs::path& top, const fs::path& folder, const Evaluator& evaluate)
+      : top_(top), folder_(folder), file_(folder / "Kbuild"), evaluate_(evaluate) {
     if (!is_there(file_)) file_ = folder / "Makefile";
     if (!is_there(file_))
       throw InputError(folder.string() +
@@ -63,7 +75,8 @@ class Kbuild {
     const Arguments shared = inherited + flags("subdir-ccflags-y");
     for (const std::string& entry : names(variables_["obj-m"])) {
       if (entry.ends_with('/')) {
-        Kbuild((folder_ / entry).lexically_normal(), evaluate_).add_modules(plans, shared, visited);
+        Kbuild(top_, (folder_ / entry).lexically_normal(), evaluate_)
+            .add_modules(plans, shared, visited);
         continue;
       }
       const std::string stem = fs::path(entry).replace_extension();
@@ -73,7 +86,7 @@ class Kbuild {
       ModulePlan& plan = plans.emplace_back(ModulePlan{fs::path(stem).filename(), {}});
       for (const std::string& object : objects) {
         plan.sources.push_back(
-            {source_of(object), folder_,
+            {source_of(object), top_,
              shared + flags("EXTRA_CFLAGS") + flags("ccflags-y") + flags("CFLAGS_" + object)});
       }
     }
@@ -127,6 +140,7 @@ class Kbuild {
     return words;
   }
 
+  fs::path top_;
   fs::path folder_;
   fs::path file_;
   const Evaluator& evaluate_;
@@ -135,24 +149,19 @@ class Kbuild {
 
 }  // namespace
 
-std::string evaluate_with_make(const fs::path& file) {
-  const ScratchFolder scratch;
-  const std::string copy = scratch.path() / file.filename();
-  write_file(copy, read_text(file) + "\n" + std::string(kReport));
-  ProcessResult result =
-      run_process(Arguments{"make", "-rRs", "-f", copy, "drydock-nothing"} + configuration(),
-                  file.parent_path());
-  if (result.ok()) return result.output;
-  if (const size_t at = result.errors.find(copy); at != std::string::npos)
-    result.errors.replace(at, copy.size(), file);
-  throw InputError(result.errors.substr(0, result.errors.find_last_not_of('\n') + 1));
-}
-
 std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder, const Evaluator& evaluate) {
   std::vector<ModulePlan> plans;
   std::set<fs::path> visited;
-  Kbuild(fs::absolute(folder).lexically_normal(), evaluate).add_modules(plans, {}, visited);
+  const fs::path top = fs::absolute(folder).lexically_normal();
+  Kbuild(top, top, evaluate).add_modules(plans, {}, visited);
   return plans;
+}
+
+std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder) {
+  const fs::path top = fs::absolute(folder).lexically_normal();
+  return plan_from_kbuild(top, [&](const fs::path& file) {
+    return evaluate_with_make(top, file.lexically_relative(top));
+  });
 }
 
 }  // namespace drydock

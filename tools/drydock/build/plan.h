@@ -19,13 +19,12 @@ struct ModulePlan {
   std::vector<SourceFile> sources;
 };
 
-// Has GNU make read a Kbuild file, and gives what it says of the variables there.
-std::string evaluate_with_make(const fs::path& file);
-
 // The modules of a folder's Kbuild file or, if it has none, its Makefile.
+std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder);
+
+// The same, with something else to say what GNU make would of each file's variables.
 using Evaluator = std::function<std::string(const fs::path&)>;
-std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder,
-                                         const Evaluator& evaluate = evaluate_with_make);
+std::vector<ModulePlan> plan_from_kbuild(const fs::path& folder, const Evaluator& evaluate);
 
 // A folder from which the compiler can reach a Linux tree's device-specific headers, and no others.
 fs::path device_headers_of(const fs::path& tree);

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <future>
-#include <thread>
 
 #include "soc/error.h"
 #include "tools/drydock/build/builder.h"
 #include "tools/drydock/host/text.h"
 #include "tools/drydock/learn/lesson.h"
+#include "tools/drydock/report/recorded_process.h"
 #include "tools/drydock/status.h"
 #include "tools/drydock/test/cases.h"
+#include "tools/drydock/this_process.h"
 
 namespace drydock {
 namespace {
@@ -39,7 +40,11 @@ void make(const Lesson& lesson, const fs::path& output) {
   // A Makefile cannot take a path with a space in it, so it builds in a copy.
   fs::create_directory(output.parent_path());
   for (const fs::directory_entry& entry : fs::directory_iterator(lesson.folder)) {
-    if (entry.is_regular_file()) fs::copy(entry, output.parent_path());
+    const fs::path name = entry.path().filename();
+    // The linker and mkimage cannot read a byte-order mark.
+    if (entry.is_regular_file())
+      write_file(output.parent_path() / name,
+                 fs::exists(lesson.source / name) ? read_text(entry) : read_file(entry));
   }
   const ProcessResult made =
       run_process({"make", "-s", "-j2", "OUT=" + output.filename().string()}, output.parent_path());
@@ -70,8 +75,7 @@ std::vector<Outcome> run_on_board(Project& project, const RecordingOptions& reco
   std::ranges::sort(cases, {}, &TestCase::name);
   std::vector<std::function<int()>> jobs;
   std::ranges::transform(cases, std::back_inserter(jobs), &TestCase::job);
-  const std::vector<ChildResult> results =
-      run_in_children(jobs, std::max(std::thread::hardware_concurrency(), 1U));
+  const std::vector<ChildResult> results = run_in_children(jobs, usable_cores());
   std::vector<Outcome> outcomes;
   std::ranges::transform(cases, results, std::back_inserter(outcomes), judge);
   const size_t failed =
@@ -82,18 +86,15 @@ std::vector<Outcome> run_on_board(Project& project, const RecordingOptions& reco
 
 // The first line of each check is what the boot ROM or the program must say. The rest explains.
 std::vector<Outcome> boot(const std::vector<fs::path>& checks, const fs::path& image,
-                          const RecordingOptions& recording) {
-  Arguments command{fs::read_symlink("/proc/self/exe"),
-                    "boot",
-                    "--explain",
-                    "--time-limit",
-                    "0.1",
-                    image.filename()};
-  if (!recording.report.empty())
-    command = command + Arguments{"--report", fs::absolute(recording.report)};
-  if (!recording.trace.empty())
-    command = command + Arguments{"--trace", fs::absolute(recording.trace)};
-  const ProcessResult booted = run_process(command, image.parent_path());
+                          RecordingOptions recording) {
+  Arguments command{"boot", "--explain", "--time-limit", "0.1", image.filename()};
+  for (const auto& [option, file] :
+       {std::pair("--report", &recording.report), std::pair("--trace", &recording.trace)}) {
+    if (file->empty()) continue;
+    *file = fs::absolute(*file);
+    command = command + Arguments{option, *file};
+  }
+  const ProcessResult booted = run_recorded_process(command, recording, image.parent_path());
   const size_t error = std::min(booted.errors.rfind("drydock: "), booted.errors.size());
   std::vector<Outcome> outcomes;
   for (const fs::path& check : checks) {

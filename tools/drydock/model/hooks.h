@@ -10,7 +10,8 @@ void connect_models();
 // For connect_models(): makes the files through which scripts reach models' values.
 void publish_model_values();
 
-// For after the run: throws an InputError if a model has thrown.
+// For after the run: throws an InputError if a model has thrown, and a Failure if the board was
+// reset.
 void throw_model_failure();
 
 }  // namespace drydock

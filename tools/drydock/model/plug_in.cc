@@ -8,7 +8,7 @@
 #include "kernel/module/module_file.h"
 #include "soc/error.h"
 #include "tools/drydock/build/cache.h"
-#include "tools/drydock/host/process.h"
+#include "tools/drydock/build/cached_compiler.h"
 #include "tools/drydock/status.h"
 
 namespace drydock {
@@ -27,35 +27,19 @@ std::string version_symbol() {
   return "drydock_sdk_" + headers.hex();
 }
 
-ProcessResult compile(const Arguments& arguments) {
-  ProcessResult result = run_process(Arguments{"g++", "-std=c++20", "-O1", "-g1", "-Wall", "-fPIC",
-                                               "-fno-omit-frame-pointer", "-I", sdk_folder()} +
-                                     arguments);
-  if (result.ok()) return result;
-  fmt::print(stderr, "{}", result.errors);
-  throw Failure("the model did not build");
-}
-
 }  // namespace
 
 fs::path build_model(const fs::path& source) {
-  const std::string text = read_file(source);
-  const Arguments input{"-x", "c++", fs::absolute(source)};
-  const std::string version = version_symbol();
-  Hash key;
-  key.add({version, compile(input + Arguments{"-E"}).output});
-  fs::path built = cache_entry(key, ".so");
-  if (use_cached(built)) return built;
-
-  const ScratchFolder scratch;
-  const fs::path output = scratch.path() / "model.so";
-  fmt::print(
-      stderr, "{}",
-      compile(input + Arguments{"-shared", "-Wl,--defsym=" + version + "=0", "-o", output}).errors);
-  // A file that was saved meanwhile would be cached under its old contents.
-  if (read_file(source) != text) return build_model(source);
-  fs::rename(output, built);
-  return built;
+  if (!fs::exists(source)) throw_file_error(source);
+  const CachedCompiler compiler{{"g++", "-std=c++20", "-O1", "-g1", "-Wall", "-fPIC",
+                                 "-fno-omit-frame-pointer", "-I", sdk_folder(), "-x", "c++"},
+                                {"-shared", "-Wl,--defsym=" + version_symbol() + "=0"},
+                                ".so"};
+  const fs::path path = fs::absolute(source).lexically_normal();
+  const CompileResult result = compiler.compile(path, path.parent_path());
+  fmt::print(stderr, "{}", result.messages);
+  if (!result.ok) throw Failure("the model did not build");
+  return result.object;
 }
 
 int build_model_command(const fs::path& source, const fs::path& output) {

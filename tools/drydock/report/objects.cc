@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "fs/vfs.h"
 #include "kernel/core/entries.h"
@@ -12,45 +11,19 @@
 #include "kernel/model/model.h"
 #include "linux/netdevice.h"
 #include "soc/bytes.h"
+#include "tools/drydock/report/inference.h"
+#include "tools/drydock/report/values.h"
 
 namespace drydock {
 namespace {
 
 constexpr size_t kMostElements = 8;
-constexpr size_t kMostBytes = 32;
-constexpr size_t kLongestText = 64;
 constexpr size_t kMostFieldsOfOne = 1500;
-// What devm_kmalloc() puts before the driver's bytes.
-constexpr size_t kLargestHeader = ARCH_KMALLOC_MINALIGN;
 
 // There are too many of these, and other views show what matters of them.
 constexpr auto kNotFollowed = std::to_array<std::string_view>(
     {"struct attribute", "struct dentry", "struct device_node", "struct kernfs_node",
      "struct module", "struct page", "struct sk_buff", "struct task_struct"});
-
-const char* bytes_at(uintptr_t address) { return reinterpret_cast<const char*>(address); }
-
-std::string quoted(uintptr_t address, size_t longest, bool is_checked) {
-  std::string text;
-  for (; text.size() < longest && (is_checked || DebugInfo::is_readable(address, 1)) &&
-         *bytes_at(address);
-       ++address)
-    text += *bytes_at(address);
-  return '"' + text + (text.size() == kLongestText ? "…\"" : "\"");
-}
-
-// The offsets at which `outer` embeds an `inner`, at any depth.
-void find_embedded(const Type& outer, const Type& inner, size_t base, std::vector<size_t>& found) {
-  if (&outer == &inner) return found.push_back(base);
-  if (outer.kind != Type::kStruct || outer.size < inner.size) return;
-  for (const Type::Member& each : outer.members)
-    find_embedded(each.type->plain(), inner, base + each.offset, found);
-}
-
-bool has_flexible_array(const Type& type) {
-  return !type.members.empty() && type.members.back().type->plain().kind == Type::kArray &&
-         !type.members.back().type->size;
-}
 
 size_t count_fields(const FieldValue& field) {
   size_t count = 1;
@@ -89,11 +62,6 @@ class Survey {
     const Type* type;
     Object object;
     std::optional<size_t> number;
-  };
-  struct Block {
-    uintptr_t start = 0;
-    uintptr_t end = 0;
-    const ModuleInfo* module = nullptr;
   };
 
   void add_roots() {
@@ -190,52 +158,19 @@ class Survey {
     return true;
   }
 
-  // Does what container_of() does, if just one struct fits both the member and the allocation.
   bool add_container(uintptr_t address, const Type& inner, const Block& block, bool only_drivers) {
-    std::vector<const Type*> candidates;
-    if (block.module) candidates = block.module->structs;
-    for (const auto& [name, type] : info_.api_structs()) {
-      if (!only_drivers) candidates.push_back(type);
-    }
-    using Fit = std::tuple<bool, bool, size_t>;
-    std::multimap<Fit, std::pair<const Type*, uintptr_t>, std::greater<>> fits;
-    for (const Type* outer : candidates) {
-      std::vector<size_t> offsets;
-      find_embedded(*outer, inner, 0, offsets);
-      for (const size_t offset : offsets) {
-        const uintptr_t start = address - offset;
-        const bool fills = start + outer->size == block.end;
-        // After a struct of the kernel's may come the data of a module that knows it, or a name.
-        const bool has_tail = block.module
-                                  ? std::ranges::count(block.module->api_structs, outer) > 0
-                                  : start + outer->size + kLongestText >= block.end;
-        const bool may_be_followed =
-            outer->is_drivers ? has_flexible_array(*outer) : outer == &inner || has_tail;
-        if ((start == block.start || start == block.start + kLargestHeader) &&
-            (fills || (may_be_followed && start + outer->size < block.end)))
-          fits.insert({{fills, outer->is_drivers, outer->size}, {outer, start}});
-      }
-    }
-    if (fits.empty() || fits.count(fits.begin()->first) > 1) return false;
-    const auto [outer, start] = fits.begin()->second;
+    const auto [outer, start] = infer_container(info_, address, inner, block, only_drivers);
+    if (!outer) return false;
     add(start, *outer,
         {.module = block.module ? block.module->name : "", .is_inferred = outer != &inner});
     return true;
   }
 
-  // For a void pointer, or what follows a struct: the driver's one struct that fills the rest.
   bool add_private_data(uintptr_t address) {
     const Block block = block_at(address);
-    if (!block.module) return false;
-    const size_t room = block.end - address;
-    std::multimap<size_t, const Type*, std::greater<>> fits;
-    for (const Type* each : block.module->structs) {
-      if (each->size == room ||
-          (has_flexible_array(*each) && each->size < room && each->size > room / 2))
-        fits.emplace(each->size, each);
-    }
-    if (fits.empty() || fits.count(fits.begin()->first) > 1) return false;
-    add(address, *fits.begin()->second, {.module = block.module->name, .is_inferred = true});
+    const Type* type = infer_private_data(address, block);
+    if (!type) return false;
+    add(address, *type, {.module = block.module->name, .is_inferred = true});
     return true;
   }
 
@@ -269,7 +204,7 @@ class Survey {
     } else if (type.kind == Type::kPointer) {
       read_pointer(type, soc::load<uintptr_t>(bytes_at(address)), field);
     } else if (type.size <= sizeof(uint64_t)) {
-      field.value = number_text(type, member, address);
+      field.value = number_text(info_, member, address);
     }
     return field;
   }
@@ -279,11 +214,9 @@ class Survey {
     const Type& element = type.target->plain();
     if (element.name == "char") {
       const size_t flexible = std::max(block_at(object).end, address) - address;
-      field.value = quoted(address, std::min(type.size ? type.size : flexible, kLongestText), true);
+      field.value = string_text(address, type.size ? type.size : flexible);
     } else if (element.size == 1) {
-      for (size_t i = 0; i < std::min(type.size, kMostBytes); ++i)
-        field.value += fmt::format("{:02x} ", static_cast<uint8_t>(bytes_at(address)[i]));
-      if (type.size > kMostBytes) field.value += "…";
+      field.value = bytes_text(address, type.size);
     } else {
       for (size_t i = 0; i < std::min(type.length(), kMostElements); ++i) {
         field.fields.push_back(read_field({fmt::format("[{}]", i), type.target, i * element.size},
@@ -297,40 +230,11 @@ class Survey {
     const Type& target = info_.pointee(type);
     field.is_slot = target.kind == Type::kFunction;
     field.pointer = value;
-    field.value = target.name == "char" && DebugInfo::is_readable(value, 1)
-                      ? quoted(value, kLongestText, false)
-                      : address_text(value, field.is_slot);
+    field.value = pointer_text(info_, target, value);
     if (target.kind == Type::kVoid && holder_of(value) == found_.end()) add_private_data(value);
     if (target.kind == Type::kStruct && target.size &&
         !std::ranges::count(kNotFollowed, target.name))
       follow(value, target);
-  }
-
-  // A host address differs from run to run, so it is never shown.
-  std::string address_text(uintptr_t value, bool is_function) {
-    if (!value) return "NULL";
-    if (IS_ERR(bytes_at(value))) return fmt::format("ERR_PTR({})", static_cast<intptr_t>(value));
-    const auto low = static_cast<uint32_t>(value);
-    if (is_iomem_pointer(bytes_at(value))) return fmt::format("registers at {:#010x}", low);
-    if (is_coherent_pointer(bytes_at(value))) return fmt::format("{:#010x}, uncached", low);
-    if (value == low || is_dram_pointer(bytes_at(value))) return fmt::format("{:#010x}", low);
-    const std::string symbol = info_.symbol_at(value);
-    return symbol.empty() ? "kernel memory" : is_function ? symbol : "&" + symbol;
-  }
-
-  std::string number_text(const Type& type, const Type::Member& member, uintptr_t address) {
-    const unsigned bits = member.bits ? member.bits : 8 * type.size;
-    if (!bits) return "";
-    uint64_t raw = 0;
-    std::memcpy(&raw, bytes_at(address), std::min<size_t>((member.first_bit + bits + 7) / 8, 8));
-    raw = raw >> member.first_bit << (64 - bits);
-    const uint64_t value = raw >> (64 - bits);
-    const int64_t signed_value = static_cast<int64_t>(raw) >> (64 - bits);
-    if (type.kind == Type::kBool) return value ? "true" : "false";
-    if (type.enumerators.contains(signed_value)) return type.enumerators.at(signed_value);
-    if (type.kind == Type::kSigned) return std::to_string(signed_value);
-    if (value > U32_MAX && DebugInfo::is_readable(value, 1)) return address_text(value, false);
-    return value <= U16_MAX ? std::to_string(value) : fmt::format("{:#x}", value);
   }
 
   // In the order of reading, since the host chooses some of the addresses.

@@ -273,9 +273,12 @@ std::string for_script_element(const std::string& json) {
 
 }  // namespace
 
+// The events come first, since Perfetto may stop at a key that it does not know. There is no
+// "displayTimeUnit", which some of its versions take for the unit of the times.
 std::string trace_json(const Recording& recording) {
-  Json json{{"displayTimeUnit", "ns"}, {"otherData", {{"selection", selection_text()}}}};
+  Json json;
   json["traceEvents"] = events_json(recording);
+  json["otherData"]["selection"] = selection_text();
   return compact(json) + "\n";
 }
 

@@ -35,9 +35,9 @@ void declare(Command& command) {
   command.option(
       "--only", "RUN", [](const std::string& given) { options.only = Trial::parse(given); },
       "Do just this run, such as fail:12, and show its output");
-  command.text("--json", "FILE", options.json, "Write the result as JSON");
-  command.text("--junit", "FILE", options.junit, "Write the result as JUnit XML");
-  command.text("--lcov", "FILE", options.lcov, "Write which of the modules' lines ran, for lcov");
+  command.output("--json", options.json, "Write the result as JSON");
+  command.output("--junit", options.junit, "Write the result as JUnit XML");
+  command.output("--lcov", options.lcov, "Write which of the modules' lines ran, for lcov");
   declare_board_options(command, options.board);
   options.board.snapshot = true;  // Each run must start from the same card.
   command.runs([] {

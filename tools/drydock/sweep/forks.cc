@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sched.h>
-
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,17 +11,13 @@
 
 #include "tools/drydock/host/interrupt.h"
 #include "tools/drydock/sweep/shared.h"
+#include "tools/drydock/this_process.h"
 
 namespace drydock {
 namespace {
 
 using namespace std::chrono_literals;
 using HostClock = std::chrono::steady_clock;
-
-size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof(cores), &cores) ? 1 : CPU_COUNT(&cores);
-}
 
 }  // namespace
 
@@ -97,9 +91,7 @@ void Forks::hand_in(const RunResult& result) const {
 }
 
 void Forks::finish(const std::string& trouble) {
-  hand_in({*trial_,
-           {findings().begin() + inherited_findings_, findings().end()},
-           trial_->type == Trial::kPlain ? trouble : ""});
+  hand_in({*trial_, {findings().begin() + inherited_findings_, findings().end()}, trouble});
   wait_for_all();
   _exit(0);
 }

@@ -4,24 +4,10 @@
 #include <algorithm>
 
 #include "tools/drydock/sweep/sweep.h"
+#include "tools/drydock/test/outcome.h"
 
 namespace drydock {
 namespace {
-
-// XML cannot hold control characters, even as references.
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const unsigned char each : text) {
-    if (each < ' ' && each != '\n' && each != '\t') {
-      escaped += '?';
-    } else if (each == '<' || each == '>' || each == '&' || each == '"') {
-      escaped += fmt::format("&#{};", int{each});
-    } else {
-      escaped += static_cast<char>(each);
-    }
-  }
-  return escaped;
-}
 
 size_t lines_run(const std::map<int, bool>& lines) {
   return std::ranges::count_if(lines, [](const auto& line) { return line.second; });
@@ -34,21 +20,16 @@ std::string counted(size_t count, std::string_view noun) {
 }  // namespace
 
 std::string sweep_junit(const SweepResult& result) {
-  std::string cases;
-  size_t failures = 0;
+  Outcome suite{"sweep"};
   for (const RunResult& run : result.runs) {
-    std::string text = run.trouble;
-    for (const Finding& each : run.findings) text += each.text;
-    cases += fmt::format(R"(  <testcase classname="sweep" name="{}")", run.trial.name());
-    failures += !text.empty();
-    cases += text.empty() ? "/>\n"
-                          : fmt::format("><failure message=\"{}\">{}</failure></testcase>\n",
-                                        xml_text(text.substr(0, text.find('\n'))), xml_text(text));
+    Outcome outcome{run.trial.name(), Outcome::kPassed};
+    if (!run.trouble.empty()) outcome.fail(run.trouble);
+    for (const Finding& each : run.findings) outcome.fail(each.text);
+    suite.add(std::move(outcome));
   }
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<testsuite name=\"sweep\" tests=\"{}\" failures=\"{}\">\n{}</testsuite>\n",
-      result.runs.size(), failures, cases);
+  Outcome all;
+  all.add(std::move(suite));
+  return to_junit(all);
 }
 
 std::string sweep_lcov(const SweepResult& result) {

@@ -6,18 +6,17 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
+#include <set>
 
 #include "kernel/core/events.h"
 #include "kernel/module/loader.h"
 #include "soc/error.h"
-
 #include "tools/drydock/host/interrupt.h"
-#include "tools/drydock/host/process.h"
+#include "tools/drydock/report/recorded_process.h"
 #include "tools/drydock/status.h"
 #include "tools/drydock/sweep/forks.h"
 #include "tools/drydock/sweep/scenario.h"
-#include "tools/drydock/sweep/shell_command.h"
+#include "tools/drydock/this_process.h"
 #include "tools/drydock/wire/network.h"
 
 namespace drydock {
@@ -28,13 +27,14 @@ constexpr auto kWholeSweepOptions = std::to_array<std::string_view>(
     {"--json", "--junit", "--lcov", "--shard", "--time", "--jobs", "--schedules", "--only"});
 
 Arguments arguments_for(const Trial& trial) {
-  std::vector<std::string> words;
-  std::ifstream given("/proc/self/cmdline");
-  for (std::string word; std::getline(given, word, '\0');) {
-    if (!std::ranges::count(kWholeSweepOptions, word.substr(0, word.find('=')))) {
+  Arguments words;
+  bool is_value = false;
+  for (const std::string& word : own_arguments()) {
+    if (std::exchange(is_value, false)) continue;
+    if (std::ranges::count(kWholeSweepOptions, word.substr(0, word.find('=')))) {
+      is_value = word.find('=') == std::string::npos;
+    } else {
       words.push_back(word);
-    } else if (word.find('=') == std::string::npos) {
-      std::getline(given, word, '\0');
     }
   }
   words.insert(words.begin() + 2, {"--only", trial.name()});
@@ -43,14 +43,34 @@ Arguments arguments_for(const Trial& trial) {
 
 std::string command_for(const Trial& trial) { return shell_command(arguments_for(trial)); }
 
+std::string findings_text(const SweepResult& result) {
+  std::string text;
+  for (const SweepResult::Group& each : result.groups) {
+    text += fmt::format("{}  seen in {} run{}\n  reproduce: {}\n", each.finding.text, each.runs,
+                        each.runs == 1 ? "" : "s", each.reproduce);
+  }
+  return text;
+}
+
+std::string troubles_text(const SweepResult& result) {
+  std::string text;
+  std::set<std::string> told;
+  for (const RunResult& run : result.runs) {
+    if (run.trouble.empty() || !told.insert(run.trouble).second) continue;
+    text += fmt::format("drydock: run {} failed: {}\n  reproduce: {}\n", run.trial.name(),
+                        run.trouble, command_for(run.trial));
+  }
+  return text;
+}
+
 // A recording is of one run: the first that went wrong, or else the plain one.
-void record_one_run(const SweepResult& result) {
+void record_one_run(const SweepResult& result, const RecordingOptions& recording) {
   const auto wrong = std::ranges::find_if(result.runs, [](const RunResult& run) {
     return !run.findings.empty() || !run.trouble.empty();
   });
   Arguments words = arguments_for(wrong == result.runs.end() ? Trial{Trial::kPlain} : wrong->trial);
-  words[0] = fs::read_symlink("/proc/self/exe");
-  const ProcessResult recorded = run_process(words);
+  words.erase(words.begin());
+  const ProcessResult recorded = run_recorded_process(words, recording);
   if (recorded.status == kBadInput)
     throw InputError("the run could not be recorded:\n" + recorded.errors);
 }
@@ -72,9 +92,8 @@ class Sweep {
     start_coverage();
     const std::string trouble = run_scenario();
     if (forks_.is_child()) forks_.finish(trouble);
-    SweepResult result{forks_.results(), {}, collect_coverage(), forks_.cut_short()};
-    if (result.runs.empty())
-      result.runs = {{trial_, findings(), trial_.type == Trial::kPlain ? trouble : ""}};
+    SweepResult result{forks_.results(), {}, collect_coverage(), forks_.cut_short() || interrupted};
+    if (result.runs.empty()) result.runs = {{trial_, findings(), trouble}};
     for (const RunResult& each : result.runs) group(each, result.groups);
     return result;
   }
@@ -92,16 +111,20 @@ class Sweep {
         trouble =
             job_.has_script() ? run_script() : run_default_scenario(modules_, traffic_, trial_);
       });
+    } catch (const InputError& error) {
+      // Such as a model's exception, which no injected failure excuses.
+      if (!begun_ || options_.only) throw;
+      return error.what();
     } catch (const std::exception& error) {
       if (!begun_) throw;
       trouble = error.what();
     }
-    return trouble;
+    return trial_.type == Trial::kPlain ? trouble : "";
   }
 
   std::string run_script() const {
     const int status = job_.run();
-    return status ? fmt::format("the script exited with status {}", status) : "";
+    return status && !interrupted ? fmt::format("the script exited with status {}", status) : "";
   }
 
   bool is_users(const fs::path& module) const {
@@ -193,19 +216,10 @@ int sweep_command(const SweepOptions& options) {
   catch_interrupts();
 
   const SweepResult result = Sweep(options).run();
-  for (const SweepResult::Group& each : result.groups) {
-    if (options.only) break;  // They were shown as they came.
-    fmt::print(stderr, "{}  seen in {} run{}\n  reproduce: {}\n", each.finding.text, each.runs,
-               each.runs == 1 ? "" : "s", each.reproduce);
-  }
-  if (options.board.recording.is_wanted() && !options.only) record_one_run(result);
-  bool troubled = false;
-  for (const RunResult& run : result.runs) {
-    if (run.trouble.empty()) continue;
-    troubled = true;
-    fmt::print(stderr, "drydock: run {} failed: {}\n  reproduce: {}\n", run.trial.name(),
-               run.trouble, command_for(run.trial));
-  }
+  // A single run has shown its findings as they came.
+  const std::string details = (options.only ? "" : findings_text(result)) + troubles_text(result);
+  // This does not throw if the pipe has closed, when the files are still wanted.
+  std::fputs(details.c_str(), stderr);
   for (Report& report : reports) {
     if (!report.file) continue;
     report.file->write(report.text(result));
@@ -213,7 +227,10 @@ int sweep_command(const SweepOptions& options) {
   }
   fmt::print(std::ranges::any_of(outputs, OutputFile::is_standard_output) ? stderr : stdout, "{}",
              sweep_summary(result));
-  return !result.groups.empty() ? kFindings : troubled || interrupted ? kFailure : kSuccess;
+  if (options.board.recording.is_wanted() && !options.only && !interrupted)
+    record_one_run(result, options.board.recording);
+  if (!result.groups.empty()) return kFindings;
+  return details.empty() && !interrupted ? kSuccess : kFailure;
 }
 
 }  // namespace drydock

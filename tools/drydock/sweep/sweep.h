@@ -31,7 +31,7 @@ struct SweepOptions {
 struct RunResult {
   Trial trial;
   std::vector<Finding> findings;  // Those that the run before its fork did not have.
-  std::string trouble;            // Why the plain scenario failed, or any run died.
+  std::string trouble;            // Why the plain scenario failed, or any run broke off.
 };
 
 struct SweepResult {

@@ -78,17 +78,21 @@ int list_kunit_cases(const BoardOptions& board) {
   return kSuccess;
 }
 
-std::string difference(const fs::path& expected, const std::string& output) {
+std::string with_last_newline(const std::string& text) {
+  return text.empty() || text.ends_with('\n') ? text : text + '\n';
+}
+
+// Carriage returns in the file may be an editor's, or may be what the script is to print.
+void compare_output(const fs::path& expected, const std::string& output, Outcome& outcome) {
+  const std::string wanted = with_last_newline(read_text(expected));
+  if (with_last_newline(output) == wanted || output == read_file(expected)) return;
   const ScratchFolder scratch;
-  const auto with_last_newline = [](const std::string& text) {
-    return text.empty() || text.ends_with('\n') ? text : text + '\n';
-  };
-  write_file(scratch.path() / "expected", with_last_newline(read_text(expected)));
+  write_file(scratch.path() / "expected", wanted);
   write_file(scratch.path() / "printed", with_last_newline(output));
-  return run_process(
-             {"diff", "-au", "--label", expected, "--label", "printed", "expected", "printed"},
-             scratch.path())
-      .output;
+  const ProcessResult changes =
+      run_process({"diff", "-au", "--label", expected, "--label", "printed", "expected", "printed"},
+                  scratch.path());
+  outcome.fail(changes.output + changes.errors);
 }
 
 // Gives the outcome of a case from what it said. One that started and never ended has failed.
@@ -174,8 +178,7 @@ Outcome judge(const TestCase& test, const ChildResult& result) {
     outcome.fail(fmt::format("The simulator died: {}", strsignal(result.status - 128)));
   if (!result.ok() || !outcome.findings.empty()) outcome.status = Outcome::kFailed;
   if (fs::exists(test.expected)) {
-    if (const std::string changes = difference(test.expected, result.output); !changes.empty())
-      outcome.fail(changes);
+    compare_output(test.expected, result.output, outcome);
   } else if (outcome.status == Outcome::kFailed) {
     outcome.log += result.output;
   }

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
-#include <thread>
 #include <utility>
 
 #include "soc/error.h"
@@ -9,6 +8,7 @@
 #include "tools/drydock/status.h"
 #include "tools/drydock/test/cases.h"
 #include "tools/drydock/test/watch.h"
+#include "tools/drydock/this_process.h"
 
 namespace drydock {
 namespace {
@@ -18,7 +18,7 @@ struct TestOptions {
   std::vector<std::string> filters;
   fs::path junit;
   fs::path json;
-  uint64_t jobs = std::thread::hardware_concurrency();
+  uint64_t jobs = usable_cores();
   bool list = false;
   bool watch = false;
   BoardOptions board;
@@ -107,8 +107,11 @@ int test_once(const TestOptions& options) {
   }
   const Outcome all = run_cases(cases, options.jobs);
   if (!OutputFile::is_standard_output(options.junit) &&
-      !OutputFile::is_standard_output(options.json))
-    fmt::print("{}", to_ktap(all));
+      !OutputFile::is_standard_output(options.json)) {
+    // This does not throw if the pipe has closed, when the files are still wanted.
+    const std::string ktap = to_ktap(all);
+    std::fwrite(ktap.data(), 1, ktap.size(), stdout);
+  }
   if (!options.junit.empty()) write_file(options.junit, to_junit(all));
   if (!options.json.empty()) write_file(options.json, to_json(all));
   record_case(cases[first_failure(all)], projects, recording);
@@ -141,8 +144,8 @@ void declare(Command& command) {
   command.flag("--watch", options.watch, "Run again whenever a source is saved");
   command.number("-j,--jobs", options.jobs,
                  "How many tests run at once; by default, one for each core");
-  command.text("--junit", "FILE", options.junit, "Write the result as JUnit XML");
-  command.text("--json", "FILE", options.json, "Write the result as JSON");
+  command.output("--junit", options.junit, "Write the result as JUnit XML");
+  command.output("--json", options.json, "Write the result as JSON");
   declare_board_options(command, options.board);
   options.board.snapshot = true;  // Each test starts from the same card.
   command.runs([] { return test_command(options); });

@@ -8,7 +8,7 @@ namespace {
 
 std::string xml(const std::string& bytes) {
   std::string text;
-  // The way through JSON replaces what is not UTF-8.
+  // The way through JSON replaces what is not UTF-8. XML cannot hold control characters at all.
   for (const char each : Json::parse(to_text(bytes)).get<std::string>()) {
     if (std::string_view("<>&\"'").find(each) != std::string_view::npos) {
       text += fmt::format("&#{};", int{each});
@@ -44,7 +44,8 @@ std::string to_junit(const Outcome& all) {
       text += fmt::format(R"(    <testcase classname="{}" name="{}">)", xml(suite.name),
                           xml(each.name));
       if (each.status == Outcome::kFailed)
-        text += fmt::format("<failure>{}</failure>", xml(each.log));
+        text += fmt::format("<failure message=\"{}\">{}</failure>",
+                            xml(each.log.substr(0, each.log.find('\n'))), xml(each.log));
       if (each.status == Outcome::kSkipped)
         text += fmt::format("<skipped message=\"{}\"/>", xml(each.why_skipped));
       text += "</testcase>\n";

@@ -5,7 +5,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <set>
+
+#include "tools/drydock/source_names.h"
 
 namespace drydock {
 namespace {
@@ -13,10 +14,10 @@ namespace {
 constexpr int kQuietMilliseconds = 30;  // An editor saves in several steps.
 
 // Not whatever changes, since the results may be written there too.
-bool is_source(const fs::path& name) {
-  static const std::set<fs::path> kKinds{".c",        ".h",   ".cc",   ".ko",   ".so",  ".sh",
-                                         ".expected", ".dts", ".dtsi", ".dtso", ".dtbo"};
-  return name == "Kbuild" || name == "Makefile" || kKinds.contains(name.extension());
+bool is_input(const fs::path& name) {
+  const fs::path kind = name.extension();
+  return is_source_name(name) || kind == ".ko" || kind == ".so" || kind == ".dtb" ||
+         kind == ".dtbo";
 }
 
 // Folders, since many editors save by renaming a new file.
@@ -34,13 +35,13 @@ void watch(int events, const fs::path& path) {
   }
 }
 
-bool next_events_have_source(int events) {
+bool next_events_have_input(int events) {
   alignas(inotify_event) std::array<char, 4096> buffer{};
   const ssize_t size = read(events, buffer.data(), buffer.size());
   bool found = false;
   for (ssize_t at = 0; at < size;) {
     const auto& event = reinterpret_cast<const inotify_event&>(buffer[at]);
-    found |= event.len && is_source(event.name);
+    found |= event.len && is_input(event.name);
     at += sizeof(event) + event.len;
   }
   return found;
@@ -50,14 +51,15 @@ bool next_events_have_source(int events) {
 
 void repeat_on_save(const std::vector<fs::path>& paths, const std::function<void()>& action) {
   pollfd events{inotify_init1(IN_CLOEXEC), POLLIN};
+  if (events.fd < 0) throw_file_error("--watch");
   for (;;) {
     for (const fs::path& path : paths) {
       if (!path.empty()) watch(events.fd, path);
     }
     action();
-    while (!next_events_have_source(events.fd)) {
+    while (!next_events_have_input(events.fd)) {
     }
-    while (poll(&events, 1, kQuietMilliseconds) > 0) next_events_have_source(events.fd);
+    while (poll(&events, 1, kQuietMilliseconds) > 0) next_events_have_input(events.fd);
   }
 }
 
