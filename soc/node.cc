@@ -120,7 +120,9 @@ std::vector<Node::Reference> Node::references(const char* name, const char* cell
 }
 
 std::vector<Node::Reference> Node::interrupts() const {
-  if (!property("interrupts")) return references("interrupts-extended", "#interrupt-cells");
+  // An overlay cannot remove `interrupts`, and the specification has the other win.
+  if (property("interrupts-extended") || !property("interrupts"))
+    return references("interrupts-extended", "#interrupt-cells");
   std::optional<Node> controller;
   for (std::optional<Node> node = *this; node && !controller; node = node->parent()) {
     controller = node != *this && node->property("interrupt-controller")

@@ -2,6 +2,7 @@
 #include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/model.h"
+#include "kernel/model/nodes.h"
 #include "linux/slab.h"
 
 namespace drydock {
@@ -40,11 +41,9 @@ int add_to_tree(device& dev) {
 }
 
 // Buses and classes list their devices by name, wherever those stand in the tree.
-bool name_is_taken(const device& dev) {
-  device* twin = dev.bus ? bus_find_device_by_name(dev.bus, nullptr, dev_name(&dev)) : nullptr;
-  if (!twin && dev.class_) twin = class_find_device_by_name(dev.class_, dev_name(&dev));
-  put_device(twin);
-  return twin;
+bool name_is_taken(const device& dev, const Subsystem* bus, const Subsystem* cls) {
+  return (bus && bus->devices_kobj->sd->find(dev_name(&dev))) ||
+         (cls && cls->kobj->sd->find(dev_name(&dev)));
 }
 
 }  // namespace
@@ -75,7 +74,7 @@ int device_add(device* dev) {
   Subsystem* bus = subsystem_of(dev->bus);
   Subsystem* cls = subsystem_of(dev->class_);
   if ((dev->bus && !bus) || (dev->class_ && !cls)) return -EINVAL;
-  if (name_is_taken(*dev)) {
+  if (name_is_taken(*dev, bus, cls)) {
     dev_err(dev, "a device of this name is registered already\n");
     return -EEXIST;
   }

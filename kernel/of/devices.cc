@@ -43,6 +43,7 @@ platform_device* create_device(device_node* node, device* parent) {
   if (!platform_device_add_resources(pdev, resources.data(), resources.size()) &&
       !platform_device_add(pdev))
     return pdev;
+  node->populated = false;
   platform_device_put(pdev);
   return nullptr;
 }

@@ -19,6 +19,7 @@ namespace {
 struct TreeNode : device_node {
   soc::Node source;
   std::string base_name;
+  bool available;
 };
 
 // In the order of the blob, which is depth first.
@@ -27,10 +28,12 @@ std::deque<property> properties;
 
 device_node* unflatten(const soc::Node& source, device_node* parent) {
   const std::string_view name = source.name();
-  TreeNode& node = nodes
-                       .emplace(source.offset(),
-                                TreeNode{{}, source, std::string(name.substr(0, name.find('@')))})
-                       .first->second;
+  TreeNode& node =
+      nodes
+          .emplace(
+              source.offset(),
+              TreeNode{{}, source, std::string(name.substr(0, name.find('@'))), source.enabled()})
+          .first->second;
   node.name = node.base_name.c_str();
   node.full_name = name.data();
   node.phandle = fdt_get_phandle(board().tree(), source.offset());
@@ -210,7 +213,9 @@ bool of_machine_is_compatible(const char* compatible) {
   return of_device_is_compatible(of_root, compatible);
 }
 
-bool of_device_is_available(const device_node* node) { return node && board_node(node).enabled(); }
+bool of_device_is_available(const device_node* node) {
+  return node && static_cast<const TreeNode*>(node)->available;
+}
 
 bool of_node_name_eq(const device_node* node, const char* name) {
   return node && std::strcmp(node->name, name) == 0;
