@@ -88,6 +88,11 @@ void remove(device* dev) {
   phy.drv = nullptr;
 }
 
+void shut_down(device* dev) {
+  if (!is_phy(dev) && other_driver_of(dev).shutdown)
+    other_driver_of(dev).shutdown(to_mdio_device(dev));
+}
+
 const device_type kPhyType{.name = "PHY", .pm = &kPhySleepOps};
 
 struct PackageMembership {
@@ -101,7 +106,8 @@ struct PackageMembership {
 
 }  // namespace
 
-const bus_type mdio_bus_type{.name = "mdio_bus", .match = match, .probe = probe, .remove = remove};
+const bus_type mdio_bus_type{
+    .name = "mdio_bus", .match = match, .probe = probe, .remove = remove, .shutdown = shut_down};
 
 void init_phy_drivers() {
   bus_register(&mdio_bus_type);

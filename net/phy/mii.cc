@@ -7,9 +7,6 @@
 namespace drydock {
 namespace {
 
-// The partner's gigabit modes stand this much higher in their register.
-constexpr int kPartnerShift = 2;
-
 int get(const mii_if_info* mii, int reg) { return mii->mdio_read(mii->dev, mii->phy_id, reg); }
 
 void set(const mii_if_info* mii, int reg, int value) {
@@ -96,7 +93,7 @@ void mii_ethtool_get_link_ksettings(mii_if_info* mii, ethtool_link_ksettings* se
   describe(supported, ADVERTISE_ALL | LPA_LPACK, mii->supports_gmii ? ~0 : 0);
   describe(ours, get(mii, MII_ADVERTISE) | (negotiates ? LPA_LPACK : 0), gigabit(MII_CTRL1000));
   describe(theirs, has_partner ? get(mii, MII_LPA) : 0,
-           has_partner ? gigabit(MII_STAT1000) >> kPartnerShift : 0);
+           has_partner ? gigabit(MII_STAT1000) >> kGigabitPartnerShift : 0);
   for (unsigned long* modes : {supported, ours}) {
     linkmode_set_bit(ETHTOOL_LINK_MODE_TP_BIT, modes);
     linkmode_set_bit(ETHTOOL_LINK_MODE_MII_BIT, modes);

@@ -5,9 +5,6 @@
 namespace drydock {
 namespace {
 
-// The partner's gigabit modes stand this much higher in their register than ours do.
-constexpr int kGigabitPartnerShift = 2;
-
 constexpr ModeBit kMultigigabitPartnerLayout[]{{MODE(2500baseT_Full), MDIO_AN_10GBT_STAT_LP2_5G},
                                                {MODE(5000baseT_Full), MDIO_AN_10GBT_STAT_LP5G},
                                                {MODE(10000baseT_Full), MDIO_AN_10GBT_STAT_LP10G}};

@@ -31,6 +31,8 @@ inline constexpr ModeBit kAdvertiseLayout[]{{MODE(10baseT_Half), ADVERTISE_10HAL
                                             kPauseLayout[1]};
 inline constexpr ModeBit kGigabitLayout[]{{MODE(1000baseT_Half), ADVERTISE_1000HALF},
                                           {MODE(1000baseT_Full), ADVERTISE_1000FULL}};
+// The partner's gigabit modes stand this much higher in their register than ours do.
+inline constexpr int kGigabitPartnerShift = 2;
 inline constexpr ModeBit kMultigigabitLayout[]{{MODE(2500baseT_Full), MDIO_AN_10GBT_CTRL_ADV2_5G},
                                                {MODE(5000baseT_Full), MDIO_AN_10GBT_CTRL_ADV5G},
                                                {MODE(10000baseT_Full), MDIO_AN_10GBT_CTRL_ADV10G}};

@@ -26,6 +26,15 @@ struct phylink {
   delayed_work resolve;
 };
 
+int top_speed(phy_interface_t interface);
+// Null if it needs none, or an ERR_PTR().
+phylink_pcs* pcs_for(const phylink& link, phy_interface_t interface);
+// Adds to `modes` those that the MAC and its PCS can carry over this interface.
+int add_possible_modes(const phylink& link, phy_interface_t interface, int rate_matching,
+                       unsigned long* modes);
+// Narrows the PHY down to what the MAC can do.
+int fit_phy(phylink& link, phy_device& phy);
+
 // These need the lock.
 phylink_link_state present_state(phylink& link);
 void configure_pcs(phylink& link, bool restart);

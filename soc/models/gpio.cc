@@ -1,8 +1,7 @@
-// A bank of 32 GPIO pins, and the LEDs and buttons that a board wires to such pins.
+// A bank of 32 GPIO pins.
 #include "soc/gpio.h"
 
 #include <array>
-#include <deque>
 
 #include "dt-bindings/interrupt-controller/irq.h"
 #include "soc/controls.h"
@@ -113,53 +112,6 @@ class GpioBank : public Device, public GpioController, public InterruptControlle
   uint32_t latch_ = 0;
 };
 
-// A value for each child, which is 1 while that LED is lit.
-class Leds : public Device {
- public:
-  using Device::Device;
-
-  void connect() override {
-    for (const Node& child : node().children()) {
-      std::optional<GpioLine> line = GpioLine::find(child, "gpios");
-      if (!line) continue;
-      line->pull(false);
-      line->on_change([this, child, line] {
-        log(Severity::kDebug, clock().now(),
-            "(" + std::string(child.name()) + (line->active() ? ") lit" : ") dark"));
-      });
-      lit_.emplace_back(this, std::string(child.name()), [line] { return line->active(); });
-    }
-  }
-
- private:
-  std::deque<Value> lit_;
-};
-
-// A value for each child, which holds that button down while it is not 0.
-class Buttons : public Device {
- public:
-  using Device::Device;
-
-  void connect() override {
-    for (const Node& child : node().children()) {
-      std::optional<GpioLine> line = GpioLine::find(child, "gpios");
-      if (!line) continue;
-      line->pull(false);
-      pressed_.emplace_back(this, std::string(child.name()), 0,
-                            [this, index = pressed_.size(), line]() mutable {
-                              pressed_[index].get() ? line->drive(true) : line->release();
-                            });
-    }
-  }
-
- private:
-  std::deque<Value> pressed_;
-};
-
 const Model<GpioBank> kBank("fsl,imx35-gpio");
-const Model<Leds> kLeds("gpio-leds");
-const Model<Buttons> kButtons("gpio-keys");
-const Model<Buttons> kPolledButtons("gpio-keys-polled");
-
 }  // namespace
 }  // namespace drydock::soc
