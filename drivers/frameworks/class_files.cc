@@ -1,7 +1,10 @@
 #include "drivers/frameworks/class_files.h"
 
+#include "kernel/core/cpu.h"
 #include "kernel/model/model.h"
 #include "kernel/model/nodes.h"
+#include "linux/compat.h"
+#include "linux/sched.h"
 #include "linux/uaccess.h"
 
 namespace drydock {
@@ -44,6 +47,8 @@ int free_number(const class_& cls, const char* stem, int first) {
   while (directory_of(cls).sd->find(stem + std::to_string(first))) ++first;
   return first;
 }
+
+bool caller_is_64_bit() { return cpu.current->user && !in_compat_syscall(); }
 
 int give_to_user(unsigned long address, const void* from, size_t size) {
   return copy_to_user(reinterpret_cast<void*>(address), from, size) ? -EFAULT : 0;

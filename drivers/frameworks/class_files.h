@@ -80,6 +80,10 @@ int manage_registration(device* dev, T* object, int error) {
   return error ? error : PTR_ERR_OR_ZERO(manage_pointer<kUndo>(dev, object));
 }
 
+// Whether what a node reads and writes has longs and pointers of 64 bits. The shell has the 32 of
+// the board's own programs.
+bool caller_is_64_bit();
+
 // An ioctl's argument. These give 0 or -EFAULT.
 int give_to_user(unsigned long address, const void* from, size_t size);
 int take_from_user(void* to, unsigned long address, size_t size);

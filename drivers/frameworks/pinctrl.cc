@@ -1,4 +1,4 @@
-#include "linux/pinctrl/pinctrl.h"
+#include "drivers/frameworks/pinctrl.h"
 
 #include <map>
 #include <span>
@@ -11,12 +11,6 @@
 
 namespace drydock {
 
-struct pinctrl_dev {
-  const device_node* node;
-  const pinctrl_desc* desc;
-  void* driver_data;
-};
-
 // A state is its name, in the node's list.
 struct pinctrl {
   device* dev;
@@ -28,7 +22,7 @@ std::map<const device_node*, pinctrl_dev> controllers;
 
 pinctrl_dev* controller_above(const device_node* node) {
   while (node && !controllers.contains(node)) node = node->parent;
-  return node ? &controllers.at(node) : nullptr;
+  return node ? pin_controller_at(node) : nullptr;
 }
 
 int index_of(pinctrl_dev* pctl, const char* name, int count,
@@ -77,9 +71,23 @@ int select_state(device* dev, const char* name) {
   return 0;
 }
 
-void remove_controller(const pinctrl_dev* pctl) { controllers.erase(controllers.find(pctl->node)); }
+void remove_controller(const pinctrl_dev* pctl) {
+  controllers.erase(controllers.find(pctl->dev->of_node));
+}
 
 }  // namespace
+
+pinctrl_dev* pin_controller_at(const device_node* node) {
+  const auto found = controllers.find(node);
+  return found == controllers.end() ? nullptr : &found->second;
+}
+
+pinctrl_dev* pin_controller_named(const char* device_name) {
+  for (auto& [node, controller] : controllers) {
+    if (std::strcmp(dev_name(controller.dev), device_name) == 0) return &controller;
+  }
+  return nullptr;
+}
 
 void init_pin_control() { set_probe_preparer(pinctrl_pm_select_default_state); }
 
@@ -118,7 +126,7 @@ pinctrl_dev* devm_pinctrl_register(device* dev, pinctrl_desc* desc, void* driver
   if (!desc->pctlops || !desc->pctlops->dt_node_to_map || !desc->pmxops)
     return error_pointer(-EINVAL);
   const auto [entry, is_new] =
-      controllers.try_emplace(dev->of_node, pinctrl_dev{dev->of_node, desc, driver_data});
+      controllers.try_emplace(dev->of_node, pinctrl_dev{dev, desc, driver_data});
   if (!is_new) return error_pointer(-EBUSY);
   pinctrl_dev* pctl = manage_pointer<remove_controller>(dev, &entry->second);
   if (!IS_ERR(pctl)) pinctrl_pm_select_default_state(dev);

@@ -6,6 +6,10 @@
 namespace drydock {
 namespace {
 
+bool is_valid(const pwm_state& state) {
+  return !state.enabled || (state.period && state.duty_cycle <= state.period);
+}
+
 const class_ kPwmClass{.name = "pwm"};
 
 pwm_device* request(pwm_chip& chip, unsigned long long index, const char* label) {
@@ -199,7 +203,13 @@ int pwm_apply_might_sleep(pwm_device* pwm, const pwm_state* state) {
 }
 
 int pwm_apply_atomic(pwm_device* pwm, const pwm_state* state) {
-  if (!pwm || !state || !state->period || state->duty_cycle > state->period) return -EINVAL;
+  if (!pwm || !state) return -EINVAL;
+  if (!is_valid(*state)) {
+    // The hardware may start in such a state, and its user must be able to leave it by steps.
+    if (is_valid(pwm->state)) return -EINVAL;
+    pwm->state = *state;
+    return 0;
+  }
   might_sleep_if(!pwm->chip->atomic);
   if (!device_is_registered(&pwm->chip->dev)) return -ENODEV;
   const pwm_state& was = pwm->state;

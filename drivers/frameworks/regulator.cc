@@ -1,20 +1,25 @@
 #include <algorithm>
-#include <deque>
+#include <list>
 
 #include "kernel/core/events.h"
 #include "kernel/lib/format.h"
 #include "kernel/model/managed.h"
+#include "linux/delay.h"
+#include "linux/gpio/consumer.h"
 #include "linux/regulator/driver.h"
 #include "linux/slab.h"
 
 namespace drydock {
 
-// An entry outlives its driver, as its users may. It then has no node and does nothing.
+// An entry outlives its driver while it has handles. It then has no node and does nothing.
 struct regulator_dev {
   const regulator_desc* desc;
   const device_node* node = nullptr;
   void* driver_data = nullptr;
+  gpio_desc* line = nullptr;
+  bool line_is_on = false;
   int users = 0;
+  int handles = 0;
 };
 
 struct regulator {
@@ -28,15 +33,23 @@ namespace {
 const regulator_ops kNoOps{};
 const regulator_desc kAlwaysOn{.name = "regulator-dummy", .ops = &kNoOps};
 regulator_dev dummy{&kAlwaysOn};
-std::deque<regulator_dev> supplies;
+std::list<regulator_dev> supplies;
 
 int call(regulator_dev& supply, int (*regulator_ops::*slot)(regulator_dev*), int otherwise) {
   might_sleep();
   return supply.desc->ops->*slot ? (supply.desc->ops->*slot)(&supply) : otherwise;
 }
 
+int turn(regulator_dev& supply, bool on) {
+  gpiod_set_value_cansleep(supply.line, supply.line_is_on = on);
+  const int error =
+      supply.line ? 0 : call(supply, on ? &regulator_ops::enable : &regulator_ops::disable, 0);
+  if (on && !error && supply.desc->enable_time) fsleep(supply.desc->enable_time);
+  return error;
+}
+
 int add_user(regulator_dev& supply) {
-  const int error = supply.users ? 0 : call(supply, &regulator_ops::enable, 0);
+  const int error = supply.users ? 0 : turn(supply, true);
   if (!error) ++supply.users;
   return error;
 }
@@ -58,6 +71,7 @@ regulator* get(device* dev, const char* name, bool optional) {
   auto* handle = static_cast<regulator*>(kmalloc(sizeof(regulator), GFP_KERNEL));
   if (!handle) return error_pointer(-ENOMEM);
   *handle = {supply, supply->desc->owner, 0};
+  ++supply->handles;
   __module_get(handle->owner);
   return handle;
 }
@@ -67,7 +81,12 @@ int keep_on(device* dev, regulator* handle) {
   return error ? error : PTR_ERR_OR_ZERO(manage_pointer<regulator_disable>(dev, handle));
 }
 
-void retire(regulator_dev* supply) { *supply = {.desc = &kAlwaysOn, .users = supply->users}; }
+void retire(regulator_dev* supply) {
+  gpiod_put(supply->line);
+  *supply = {.desc = &kAlwaysOn, .users = supply->users, .handles = supply->handles};
+  supplies.remove_if(
+      [](const regulator_dev& each) { return each.desc == &kAlwaysOn && !each.handles; });
+}
 
 }  // namespace
 
@@ -87,6 +106,7 @@ void regulator_put(regulator* regulator) {
   if (IS_ERR_OR_NULL(regulator)) return;
   WARN(regulator->enabled, "puts the regulator %s while it is enabled",
        regulator->supply->desc->name);
+  --regulator->supply->handles;
   module_put(regulator->owner);
   kfree(regulator);
 }
@@ -147,15 +167,15 @@ int regulator_disable(regulator* regulator) {
   if (WARN(!regulator->enabled, "disables the regulator %s, which it has not enabled",
            supply.desc->name))
     return -EIO;
-  if (const int error = supply.users == 1 ? call(supply, &regulator_ops::disable, 0) : 0)
-    return error;
+  if (const int error = supply.users == 1 ? turn(supply, false) : 0) return error;
   --supply.users;
   --regulator->enabled;
   return 0;
 }
 
 int regulator_is_enabled(regulator* regulator) {
-  return call(*regulator->supply, &regulator_ops::is_enabled, 1);
+  regulator_dev& supply = *regulator->supply;
+  return supply.line ? supply.line_is_on : call(supply, &regulator_ops::is_enabled, 1);
 }
 
 int regulator_get_voltage(regulator* regulator) {
@@ -172,16 +192,20 @@ regulator_init_data* of_get_regulator_init_data(device* dev, device_node* node,
   of_property_read_s32(node, "regulator-min-microvolt", &data->constraints.min_uV);
   of_property_read_s32(node, "regulator-max-microvolt", &data->constraints.max_uV);
   data->constraints.always_on = of_property_read_bool(node, "regulator-always-on");
+  data->constraints.boot_on = of_property_read_bool(node, "regulator-boot-on");
   return data;
 }
 
 regulator_dev* devm_regulator_register(device* dev, const regulator_desc* desc,
                                        const regulator_config* config) {
-  if (!desc->name || !desc->ops) return error_pointer(-EINVAL);
-  regulator_dev& supply =
-      supplies.emplace_back(regulator_dev{desc, config->of_node, config->driver_data});
-  if (const int error =
-          config->init_data && config->init_data->constraints.always_on ? add_user(supply) : 0) {
+  regulator_dev& supply = supplies.emplace_back(
+      regulator_dev{desc, config->of_node, config->driver_data, config->ena_gpiod});
+  const regulation_constraints wanted =
+      config->init_data ? config->init_data->constraints : regulation_constraints{};
+  if (const int error = !desc->name || !desc->ops ? -EINVAL
+                        : wanted.always_on        ? add_user(supply)
+                        : wanted.boot_on          ? turn(supply, true)
+                                                  : 0) {
     retire(&supply);
     return error_pointer(error);
   }

@@ -13,7 +13,7 @@
 
 namespace drydock {
 
-// An entry outlives its driver, as an open file may.
+// An entry lasts for as long as its driver or an open file holds it.
 struct watchdog_core_data {
   delayed_work helper;   // Pings that the kernel owes the hardware.
   watchdog_device* wdd;  // Null once it is unregistered.
@@ -22,6 +22,7 @@ struct watchdog_core_data {
   Time last_user_ping;
   Time last_hardware_ping;
   module* held;  // While it is open, or was left running.
+  int holders = 1;
   bool is_open;
   bool may_stop;
   bool was_pinged;
@@ -135,21 +136,34 @@ unsigned status_of(Core& core) {
 
 Core& core_of(const file* opened) { return *static_cast<Core*>(opened->private_data); }
 
+void let_go(Core& core) {
+  if (!--core.holders) cores.remove_if([&core](const Core& each) { return &each == &core; });
+}
+
+int begin_use(Core& core) {
+  const MutexLock lock(core.lock);
+  if (!core.wdd) return -ENODEV;
+  if (const int error = core.is_open ? -EBUSY : start(core)) return error;
+  if (!core.held) __module_get(core.held = core.wdd->ops->owner);
+  core.is_open = true;
+  return 0;
+}
+
 int open_node(inode* node, file* opening) {
   const int id = imajor(node) == MISC_MAJOR ? 0 : static_cast<int>(iminor(node));
   const auto core = std::ranges::find_if(
       cores, [id](const Core& each) { return each.wdd && each.wdd->id == id; });
   if (core == cores.end()) return -ENODEV;
-  const MutexLock lock(core->lock);
-  if (const int error = core->is_open ? -EBUSY : start(*core)) return error;
-  if (!core->held) __module_get(core->held = core->wdd->ops->owner);
-  core->is_open = true;
+  ++core->holders;
+  if (const int error = begin_use(*core)) {
+    let_go(*core);
+    return error;
+  }
   opening->private_data = &*core;
   return stream_open(node, opening);
 }
 
-int release_node(inode* /*node*/, file* opened) {
-  Core& core = core_of(opened);
+void end_use(Core& core) {
   const MutexLock lock(core.lock);
   const bool asked = std::exchange(core.may_stop, false);
   if (core.wdd && watchdog_active(core.wdd) &&
@@ -159,6 +173,11 @@ int release_node(inode* /*node*/, file* opened) {
   }
   if (!core.wdd || !watchdog_hw_running(core.wdd)) module_put(std::exchange(core.held, nullptr));
   core.is_open = false;
+}
+
+int release_node(inode* /*node*/, file* opened) {
+  end_use(core_of(opened));
+  let_go(core_of(opened));
   return 0;
 }
 
@@ -210,8 +229,11 @@ long control(file* opened, unsigned command, unsigned long argument) {
   }
 }
 
-const file_operations kNodeOps{
-    .write = write_node, .unlocked_ioctl = control, .open = open_node, .release = release_node};
+const file_operations kNodeOps{.write = write_node,
+                               .unlocked_ioctl = control,
+                               .compat_ioctl = compat_ptr_ioctl,
+                               .open = open_node,
+                               .release = release_node};
 miscdevice first_node{.minor = WATCHDOG_MINOR, .name = "watchdog", .fops = &kNodeOps};
 
 const ClassFile<watchdog_device> kFiles[] = {
@@ -307,6 +329,7 @@ void watchdog_unregister_device(watchdog_device* wdd) {
     wdd->wd_data = nullptr;
   }
   cancel_delayed_work_sync(&core.helper);
+  let_go(core);
   notify(event::Released{wdd});
 }
 

@@ -68,12 +68,15 @@ int suspend(device& dev, int flags) {
   const int error = call(dev, &dev_pm_ops::runtime_suspend);
   if (error != -EAGAIN && error != -EBUSY) dev.power.runtime_error = error;
   settle(dev, error ? RPM_ACTIVE : RPM_SUSPENDED, !error);
+  // A driver that refuses and marks itself busy is asked again.
+  if (error && !dev.power.runtime_error && automatic && autosuspend_jiffies_left(dev.power))
+    return suspend(dev, flags);
   return error;
 }
 
 int idle(device& dev, int flags) {
   if (const int result = check_may_suspend(dev); result < 0) return result;
-  if (dev.power.runtime_status != RPM_ACTIVE || dev.power.request > kIdle) return -EAGAIN;
+  if (dev.power.runtime_status != RPM_ACTIVE || dev.power.request == kSuspend) return -EAGAIN;
   if (flags & RPM_ASYNC) return request(dev, kIdle);
   const int veto = call(dev, &dev_pm_ops::runtime_idle);
   return veto ? veto : suspend(dev, RPM_AUTO);
@@ -85,8 +88,9 @@ int resume(device& dev, int flags) {
   if (power.runtime_error) return -EINVAL;
   if (power.disable_depth)
     return power.runtime_status == RPM_ACTIVE && power.was_active ? 1 : -EACCES;
-  power.request = kNothing;
+  if (power.request != kAutosuspend) power.request = kNothing;
   if (power.runtime_status == RPM_ACTIVE) return 1;
+  if (power.runtime_status == RPM_RESUMING) return -EINPROGRESS;
   if (flags & RPM_ASYNC) return request(dev, kResume);
 
   power.runtime_status = RPM_RESUMING;

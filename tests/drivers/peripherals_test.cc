@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "linux/rtc.h"
-#include "tests/support/host.h"
+#include "tests/programs/toolchain.h"
 #include "tools/testing/board.h"
 
 namespace drydock::test {
@@ -53,6 +53,37 @@ void expect_reset_when_starved(const Arguments& more = {}) {
   EXPECT_EQ(result.output, "fed\n");
   EXPECT_TRUE(contains(result.errors, "watchdog@20bc000 reset the board"));
   EXPECT_EQ(result.status, 1);
+}
+
+// It prints each check that fails.
+void expect_nodes_to_work(const char* command, const Arguments& more = {}) {
+  for (const Architecture& each : {kArmhf, kArm64}) {
+    const Workspace here;
+    each.compile(here, source_path("tests/drivers/nodes.c"),
+                 {"-static", "-I", source_path("tests/programs/guest")});
+    const ProcessResult result = here.drydock(Arguments{"run", "-c", command, "program"} + more);
+    EXPECT_EQ(result.output, "done\n") << each << result.errors;
+    EXPECT_EQ(result.status, 0) << each << result.errors;
+  }
+}
+
+TEST(Peripherals, ProgramsUseTheBusTheWatchdogAndTheButton) { expect_nodes_to_work("./program"); }
+
+TEST(Peripherals, AScriptDeletesOnlyTheChipsThatItHasAdded) {
+  expect_output(R"(
+    cd /sys/bus/i2c/devices; echo part 0x20 > i2c-1/new_device; cat 1-0020/name
+    echo 0x20 > i2c-1/delete_device; echo 0x48 > i2c-1/delete_device || ls | grep -E "0020|0048")",
+                "part\n1-0048\n");
+}
+
+TEST(Peripherals, AnLedCanKeepTheStateThatItIsFoundIn) {
+  const Workspace here;
+  expect_output(R"(
+    cd /sys/bus/platform/drivers/pin_leds; echo lamps > unbind
+    cd /sys/class/gpio; echo 33 > export; echo high > gpio33/direction; echo 33 > unexport
+    echo lamps > /sys/bus/platform/drivers/pin_leds/bind; cat /sys/class/leds/kept/brightness)",
+                "1\n", {"--overlay", here.write("kept.dtso", R"(/dts-v1/; /plugin/; &{/} { lamps {
+       compatible = "gpio-leds"; kept { gpios = <&gpio2 1 0>; default-state = "keep"; }; }; };)")});
 }
 
 TEST(Peripherals, AnLedAndAButtonWork) { expect_output(kLedAndButton, kLitDarkAndPressed); }
@@ -139,6 +170,18 @@ TEST_F(MainlinePeripherals, DmatestPassesOnSeveralChannelsAtOnce) {
       "dmesg | grep -c 'summary 10 tests, 0 failures'",
       "4\n", loading({"dma/virt-dma.c", "dma/imx-sdma.c", "dma/dmatest.c"}));
   EXPECT_LT(result.errors.rfind("Started 1 threads"), result.errors.find("summary"));
+}
+
+TEST_F(MainlinePeripherals, DriversWorkOnOurOwnVirtualChannelsAndGpioLibrary) {
+  expect_output(std::string(kLedAndButton) + R"(
+    cd /sys/module/dmatest/parameters; echo 2 > max_channels; echo 10 > iterations
+    echo 1 > run; sleep 1; rmmod dmatest; dmesg | grep -c 'summary 10 tests, 0 failures')",
+                std::string(kLitDarkAndPressed) + "2\n",
+                loading({"gpio/gpio-mxc.c", "dma/imx-sdma.c", "dma/dmatest.c"}));
+}
+
+TEST_F(MainlinePeripherals, ProgramsUseTheClock) {
+  expect_nodes_to_work("./program clock", loading({"rtc/rtc-snvs.c"}));
 }
 
 TEST_F(MainlinePeripherals, AnLedAndAButtonWork) {

@@ -6,13 +6,10 @@
 #include "linux/clk.h"
 #include "linux/dmapool.h"
 #include "linux/genalloc.h"
-#include "linux/gpio/consumer.h"
-#include "linux/gpio/driver.h"
 #include "linux/i2c.h"
 #include "linux/interrupt.h"
 #include "linux/nvmem-consumer.h"
 #include "linux/nvmem-provider.h"
-#include "linux/of_platform.h"
 #include "linux/property.h"
 #include "linux/pwm.h"
 #include "linux/regmap.h"
@@ -20,8 +17,7 @@
 #include "linux/reset.h"
 #include "linux/rtc.h"
 #include "linux/spi/spi.h"
-#include "tests/support/host.h"
-#include "tools/testing/board.h"
+#include "tests/drivers/devices.h"
 
 namespace drydock::test {
 namespace {
@@ -44,25 +40,12 @@ constexpr const char* kOverlay = R"(/dts-v1/; /plugin/;
     pwms = <&provider 1 20000 1>;
     nvmem-cells = <&field>;
     nvmem-cell-names = "field";
-    enable-gpios = <&gpio2 5 1>;
-    sense-gpios = <&gpio2 20 0>;
     steps = <1 2 3>;
     names = "a", "b";
     one { reg = <1>; };
     two { status = "disabled"; };
   };
 };)";
-
-device* device_at(const char* path) {
-  return &of_find_device_by_node(of_find_node_by_path(path))->dev;
-}
-
-// Boots with two devices that have no driver, of which the second refers to the first.
-void with_devices(const std::function<void(device* provider, device* consumer)>& body) {
-  const Workspace here;
-  on_board({.options = {.overlays = {here.write("test.dtso", kOverlay)}}},
-           [&body] { body(device_at("/provider"), device_at("/consumer")); });
-}
 
 struct Registers {
   static Registers& of(void* context) { return *static_cast<Registers*>(context); }
@@ -176,52 +159,8 @@ TEST(Spi, AnEepromReadsBackShortAndLongMessages) {
   });
 }
 
-TEST(Gpio, HonoursPolarityAndHasOneOwnerToALine) {
-  with_devices([](device*, device* consumer) {
-    constexpr uint32_t kBank2 = 0x020a0000;
-    gpio_desc* enable = gpiod_get(consumer, "enable", GPIOD_OUT_LOW);
-    ASSERT_FALSE(IS_ERR(enable));
-    EXPECT_EQ(desc_to_gpio(enable), 37);
-    EXPECT_EQ(read_register(kBank2) & BIT(5), BIT(5));
-    gpiod_set_value(enable, 1);
-    EXPECT_EQ(read_register(kBank2) & BIT(5), 0);
-    EXPECT_EQ(gpiod_get_value(enable), 1);
-    EXPECT_EQ(PTR_ERR(gpiod_get(consumer, "enable", GPIOD_ASIS)), -EBUSY);
-    EXPECT_EQ(PTR_ERR(gpiod_get(consumer, "absent", GPIOD_IN)), -ENOENT);
-    EXPECT_EQ(gpiod_get_optional(consumer, "absent", GPIOD_IN), nullptr);
-    gpiod_put(enable);
-  });
-}
-
-TEST(Gpio, ALevelInterruptsThroughTheBanksDomainAndPinsTheDirection) {
-  with_devices([](device*, device* consumer) {
-    gpio_desc* sense = gpiod_get(consumer, "sense", GPIOD_IN);
-    const int irq = gpiod_to_irq(sense);
-    int calls = 0;
-    const auto count_and_disable = [](int number, void* count) {
-      ++*static_cast<int*>(count);
-      disable_irq_nosync(number);
-      return IRQ_HANDLED;
-    };
-    const int present = gpiod_get_value(sense) ? IRQF_TRIGGER_HIGH : IRQF_TRIGGER_LOW;
-    ASSERT_EQ(request_irq(irq, count_and_disable, present, "sense", &calls), 0);
-    advance(1ms);
-    EXPECT_EQ(calls, 1);
-    enable_irq(irq);
-    advance(1ms);
-    EXPECT_EQ(calls, 2);
-    ASSERT_EQ(irq_set_irq_type(irq, IRQ_TYPE_EDGE_BOTH), 0);
-    enable_irq(irq);
-    advance(1ms);
-    EXPECT_EQ(calls, 2);
-    EXPECT_EQ(gpiod_direction_output(sense, 1), -EIO);
-    free_irq(irq, &calls);
-    gpiod_put(sense);
-  });
-}
-
 TEST(Properties, ReadArraysStringsAndAvailableChildren) {
-  with_devices([](device*, device* consumer) {
+  with_devices(kOverlay, [](device*, device* consumer) {
     std::array<u32, 4> steps{};
     EXPECT_EQ(device_property_count_u32(consumer, "steps"), 3);
     EXPECT_EQ(device_property_read_u32_array(consumer, "steps", steps.data(), 4), -EOVERFLOW);
@@ -233,7 +172,7 @@ TEST(Properties, ReadArraysStringsAndAvailableChildren) {
 }
 
 TEST(Reset, ASharedLineIsAssertedOnlyByItsLastUser) {
-  with_devices([](device* provider, device* consumer) {
+  with_devices(kOverlay, [](device* provider, device* consumer) {
     static std::string trail;
     static constexpr reset_control_ops kOps{
         .assert = [](reset_controller_dev*,
@@ -256,7 +195,7 @@ TEST(Reset, ASharedLineIsAssertedOnlyByItsLastUser) {
 }
 
 TEST(Nvmem, ACellIsItsBitsShiftedDown) {
-  with_devices([](device* provider, device* consumer) {
+  with_devices(kOverlay, [](device* provider, device* consumer) {
     std::array<u8, 4> bytes{0, 0, 0x5f, 0xfa};
     nvmem_config config{};
     config.dev = provider;
@@ -277,7 +216,7 @@ TEST(Nvmem, ACellIsItsBitsShiftedDown) {
 }
 
 TEST(Pwm, AConsumerStartsFromItsSpecifierAndCannotApplyNonsense) {
-  with_devices([](device* provider, device* consumer) {
+  with_devices(kOverlay, [](device* provider, device* consumer) {
     static pwm_state applied;
     static constexpr pwm_ops kOps{.apply = [](pwm_chip*, pwm_device*, const pwm_state* state) {
       return applied = *state, 0;
@@ -296,6 +235,9 @@ TEST(Pwm, AConsumerStartsFromItsSpecifierAndCannotApplyNonsense) {
     EXPECT_EQ(applied.polarity, PWM_POLARITY_INVERSED);
     state.duty_cycle = state.period + 1;
     EXPECT_EQ(pwm_apply_might_sleep(pwm, &state), -EINVAL);
+    state = {};
+    EXPECT_EQ(pwm_apply_might_sleep(pwm, &state), 0);
+    EXPECT_FALSE(applied.enabled);
     pwm_put(pwm);
     pwmchip_remove(chip);
     pwmchip_put(chip);
@@ -303,7 +245,7 @@ TEST(Pwm, AConsumerStartsFromItsSpecifierAndCannotApplyNonsense) {
 }
 
 TEST(Clocks, ARateIsRoundedByItsProviderAndPassesToItsChildren) {
-  with_devices([](device* provider, device*) {
+  with_devices(kOverlay, [](device* provider, device*) {
     static unsigned long hertz = 1000;
     static constexpr clk_ops kOps{
         .recalc_rate = [](clk_hw*, unsigned long) { return hertz; },
@@ -357,7 +299,7 @@ TEST(Rtc, TheCalendarAgreesWithTheCLibrarys) {
 }
 
 TEST(Pools, DmaBlocksAreAlignedDistinctAndWithinTheirBoundary) {
-  with_devices([](device* provider, device*) {
+  with_devices(kOverlay, [](device* provider, device*) {
     dma_pool* pool = dma_pool_create("test", provider, 96, 32, 256);
     std::map<dma_addr_t, void*> blocks;
     for (int i = 0; i < 100; ++i) {

@@ -58,6 +58,7 @@ clk* get(const device* dev, const device_node* node, int index) {
   auto* clock = static_cast<clk*>(kmalloc(sizeof(clk), GFP_KERNEL));
   if (!clock) return error_pointer(-ENOMEM);
   *clock = {hw->core, dev};
+  ++clock->core->holders;
   __module_get(clock->core->owner);
   return clock;
 }
@@ -76,6 +77,7 @@ clk* of_clk_get_by_name(device_node* node, const char* name) {
 void clk_put(clk* clk) {
   if (!clk || WARN_ON(IS_ERR(clk))) return;
   module_put(clk->core->owner);
+  --clk->core->holders;
   kfree(clk);
 }
 

@@ -2,7 +2,7 @@
 #include "drivers/frameworks/clk/core.h"
 
 #include <algorithm>
-#include <deque>
+#include <list>
 #include <ranges>
 
 #include "drivers/frameworks/frameworks.h"
@@ -13,8 +13,17 @@
 namespace drydock {
 namespace {
 
-// Parents come before their children. An entry outlives its provider, as its users may.
-std::deque<clk_core> clocks;
+// Parents come before their children. An entry outlives its provider while it has holders.
+std::list<clk_core> clocks;
+
+void forget_unheld() {
+  for (auto each = clocks.end(); each != clocks.begin();) {
+    --each;
+    if (each->hw || each->holders) continue;
+    if (each->parent) --each->parent->holders;
+    each = clocks.erase(each);
+  }
+}
 
 clk_core* find_clock(std::string_view name) {
   const auto found = std::ranges::find_if(
@@ -95,6 +104,8 @@ int clk_hw_register(device* dev, clk_hw* hw) {
   clk_core* parent =
       init.num_parents && init.parent_names[0] ? find_clock(init.parent_names[0]) : nullptr;
   if (!init.ops || init.num_parents > 1 || (init.num_parents && !parent)) return -EINVAL;
+  forget_unheld();
+  if (parent) ++parent->holders;
   module* owner = dev && dev->driver ? dev->driver->owner : nullptr;
   hw->core = &clocks.emplace_back(clk_core{init.name, hw, init.ops, parent, init.flags, owner});
   hw->clk = &(hw->core->own = {hw->core, dev});

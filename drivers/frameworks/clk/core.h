@@ -24,6 +24,7 @@ struct clk_core {
   int prepared = 0;
   int enabled = 0;
   int protectors = 0;
+  int holders = 0;  // Its users and its children.
   clk own{};
 };
 

@@ -67,8 +67,13 @@ clk_hw* devm_clk_hw_register_fixed_factor(device* dev, const char* name, const c
 }
 
 int devm_of_clk_add_hw_provider(device* dev, clk_hw* (*get)(of_phandle_args*, void*), void* data) {
-  providers[dev->of_node] = {get, data};
-  return manage(dev, ManagedProvider{dev->of_node});
+  // One function of a chip provides its clocks through the node of the whole chip.
+  const device_node* node = dev->of_node;
+  if (!of_property_present(node, "#clock-cells") &&
+      of_property_present(dev_of_node(dev->parent), "#clock-cells"))
+    node = dev->parent->of_node;
+  providers[node] = {get, data};
+  return manage(dev, ManagedProvider{node});
 }
 
 clk_hw* devm_clk_hw_register_fixed_rate(device* dev, const char* name, const char* parent_name,

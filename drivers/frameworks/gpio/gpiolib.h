@@ -20,25 +20,39 @@ struct gpio_desc {
   bool is_hog = false;
   bool locked_as_irq = false;
   bool irq_enabled = false;
+  bool has_pin = false;        // From a pin controller.
   device* exported = nullptr;  // In /sys/class/gpio.
 };
 
-// An entry outlives its chip, as its lines' users may.
+struct PinRange {
+  const device_node* controller;
+  pinctrl_gpio_range pins;
+};
+
+// An entry outlives its chip for as long as any of its lines has a user.
 struct gpio_device {
   gpio_chip* chip;  // Null once it is removed.
   void* data;
   module* driver;
   int base;
   std::vector<gpio_desc> lines;
+  std::list<PinRange> pin_ranges;
   device* dev = nullptr;
 };
 
 inline std::list<gpio_device> gpio_devices;
 
+device_node* node_of(const gpio_chip& gc);
+// A bitmap with every bit set, or null.
+unsigned long* all_valid(unsigned count);
+
 // The line that a specifier of the device tree names, and how it is wired; or an ERR_PTR().
 gpio_desc* translate_gpio(const of_phandle_args& specifier, unsigned long& wiring);
 // Takes it for `user` and sets it up. 0 or an error.
 int claim(gpio_desc& line, const char* user, unsigned long wiring, gpiod_flags flags);
+
+// Adds the ranges in the node's "gpio-ranges".
+int read_pin_ranges(gpio_chip& gc);
 
 // A chip's interrupts.
 int add_interrupts(gpio_chip& gc);

@@ -83,14 +83,15 @@ int add_named_client(i2c_adapter& adapter, const std::string& text) {
   i2c_board_info info{};
   if (space >= sizeof(info.type) || kstrtou16(&text[space + 1], 0, &info.addr)) return -EINVAL;
   text.copy(info.type, space);
-  return PTR_ERR_OR_ZERO(i2c_new_client_device(&adapter, &info));
+  i2c_client* client = i2c_new_client_device(&adapter, &info);
+  if (!IS_ERR(client)) client->made_by_user = true;
+  return PTR_ERR_OR_ZERO(client);
 }
 
 int delete_client(i2c_adapter& adapter, long long address) {
   i2c_client* client =
       address == static_cast<u16>(address) ? find_client(adapter, address) : nullptr;
-  // Those that a node or a driver has made are not the user's to delete.
-  if (!client || client->dev.of_node || std::strcmp(client->name, "dummy") == 0) return -ENOENT;
+  if (!client || !client->made_by_user) return -ENOENT;
   i2c_unregister_device(client);
   return 0;
 }

@@ -29,6 +29,13 @@ namespace {
 
 using Reader = input_node::Reader;
 
+using NarrowEvent = struct input_event;
+struct WideEvent {
+  u64 seconds, micros;
+  u16 type, code;
+  s32 value;
+};
+
 constexpr unsigned kInputMajor = 13;
 constexpr unsigned kFirstMinor = 64;
 constexpr size_t kLongestQueue = 64;
@@ -63,17 +70,18 @@ int release_events(inode* /*node*/, file* opened) {
   return 0;
 }
 
-ssize_t read_events(file* opened, char* to, size_t size, loff_t* /*position*/) {
+template <class Event>
+ssize_t read_events(file* opened, char* to, size_t size) {
   Reader& reader = reader_of(opened);
-  if (size < sizeof(struct input_event)) return size ? -EINVAL : 0;
+  if (size < sizeof(Event)) return size ? -EINVAL : 0;
   const auto ready = [&] { return reader.complete || !reader.node; };
   if (!ready() && opened->f_flags & O_NONBLOCK) return -EAGAIN;
   if (const int error = wait_interruptibly(events_came, ready)) return error;
   if (!reader.node) return -ENODEV;
   size_t done = 0;
-  for (; reader.complete && done + sizeof(struct input_event) <= size;
-       done += sizeof(struct input_event)) {
-    const struct input_event first = reader.queue.front();
+  for (; reader.complete && done + sizeof(Event) <= size; done += sizeof(Event)) {
+    const auto [seconds, micros, type, code, value] = reader.queue.front();
+    const Event first{seconds, micros, type, code, value};
     reader.queue.pop_front();
     --reader.complete;
     if (copy_to_user(to + done, &first, sizeof(first))) return -EFAULT;
@@ -81,9 +89,10 @@ ssize_t read_events(file* opened, char* to, size_t size, loff_t* /*position*/) {
   return static_cast<ssize_t>(done);
 }
 
-ssize_t write_events(file* opened, const char* from, size_t size, loff_t* /*position*/) {
+template <class Event>
+ssize_t write_events(file* opened, const char* from, size_t size) {
   size_t done = 0;
-  for (struct input_event event{}; done + sizeof(event) <= size; done += sizeof(event)) {
+  for (Event event{}; done + sizeof(event) <= size; done += sizeof(event)) {
     if (copy_from_user(&event, from + done, sizeof(event))) return -EFAULT;
     if (!reader_of(opened).node) return -ENODEV;
     input_event(reader_of(opened).node->source, event.type, event.code, event.value);
@@ -98,21 +107,42 @@ __poll_t poll_events(file* opened, poll_table* table) {
          (reader.complete ? EPOLLIN | EPOLLRDNORM : 0);
 }
 
+char* entry_of(const input_dev& dev, unsigned scan_code) {
+  return static_cast<char*>(dev.keycode) + size_t{scan_code} * dev.keycodesize;
+}
+
+unsigned key_of(const input_dev& dev, unsigned scan_code) {
+  unsigned key = 0;
+  std::memcpy(&key, entry_of(dev, scan_code), dev.keycodesize);
+  return key;
+}
+
+// A key that no scan code gives any more is let go of, since nothing else could do that.
+void drop_if_unmapped(input_dev& dev, unsigned key) {
+  for (unsigned scan_code = 0; scan_code < dev.keycodemax; ++scan_code) {
+    if (key_of(dev, scan_code) == key) return;
+  }
+  if (key > KEY_MAX) return;
+  input_report_key(&dev, key, 0);
+  input_sync(&dev);
+  clear_bit(key, dev.keybit);
+}
+
 int exchange_key(input_dev& dev, unsigned long argument, bool sets) {
   struct {
     unsigned scan_code, key;
   } pair{};
   if (const int error = take_from_user(pair, argument)) return error;
   if (pair.scan_code >= dev.keycodemax || dev.keycodesize > sizeof(pair.key)) return -EINVAL;
-  char* entry = static_cast<char*>(dev.keycode) + pair.scan_code * dev.keycodesize;
+  const unsigned present = key_of(dev, pair.scan_code);
   if (!sets) {
-    pair.key = 0;
-    std::memcpy(&pair.key, entry, dev.keycodesize);
+    pair.key = present;
     return give_to_user(argument, pair);
   }
   if (pair.key > KEY_MAX || fls(pair.key) > static_cast<int>(8 * dev.keycodesize)) return -EINVAL;
-  std::memcpy(entry, &pair.key, dev.keycodesize);
-  set_bit(pair.key, dev.keybit);
+  std::memcpy(entry_of(dev, pair.scan_code), &pair.key, dev.keycodesize);
+  if (pair.key != KEY_RESERVED) set_bit(pair.key, dev.keybit);
+  drop_if_unmapped(dev, present);
   return 0;
 }
 
@@ -136,17 +166,27 @@ long control(file* opened, unsigned command, unsigned long argument) {
     return dev.name ? give(dev.name, std::strlen(dev.name) + 1) : -ENOENT;
   if (request == EVIOCGKEY(0)) return give(dev.key, sizeof(dev.key));
   if (const Codes codes = codes_of(dev, request - EVIOCGBIT(0, 0)); codes.count)
-    return give(codes.supported, DIV_ROUND_UP(codes.count, 32) * sizeof(u32));
+    return give(codes.supported, round_up(codes.count, caller_is_64_bit() ? 64 : 32) / 8);
   const unsigned axis = command - EVIOCGABS(0);
   return axis < ABS_CNT ? give_to_user(argument, dev.absinfo[axis]) : -EINVAL;
 }
 
-const file_operations kEventOps{.read = read_events,
-                                .write = write_events,
-                                .poll = poll_events,
-                                .unlocked_ioctl = control,
-                                .open = open_events,
-                                .release = release_events};
+const file_operations kEventOps{
+    .read =
+        [](file* opened, char* to, size_t size, loff_t*) {
+          return (caller_is_64_bit() ? read_events<WideEvent> : read_events<NarrowEvent>)(opened,
+                                                                                          to, size);
+        },
+    .write =
+        [](file* opened, const char* from, size_t size, loff_t*) {
+          return (caller_is_64_bit() ? write_events<WideEvent>
+                                     : write_events<NarrowEvent>)(opened, from, size);
+        },
+    .poll = poll_events,
+    .unlocked_ioctl = control,
+    .compat_ioctl = compat_ptr_ioctl,
+    .open = open_events,
+    .release = release_events};
 
 }  // namespace
 

@@ -176,6 +176,7 @@ void led_classdev_suspend(led_classdev* led) {
 void led_classdev_resume(led_classdev* led) {
   led->flags &= ~LED_SUSPENDED;
   apply(*led);
+  if (led->flash_resume) led->flash_resume(led);
 }
 
 led_default_state led_init_default_state_get(fwnode_handle* fwnode) {

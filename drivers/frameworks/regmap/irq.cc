@@ -66,13 +66,21 @@ void set_enabled(irq_data* data) {
   enabled = kOn ? enabled | line.mask : enabled & ~line.mask;
 }
 
+// On some chips a line that is masked still holds the parent's interrupt until it is acknowledged.
+void send_changes(irq_data* data) {
+  const Controller& self = controller_of(data);
+  self.send_masks();
+  for (size_t i = 0; self.layout.init_ack_masked && i < self.banks.size(); ++i)
+    self.acknowledge(i, self.banks[i].lines & ~self.banks[i].enabled);
+}
+
 const irq_chip kChip{
     .name = "regmap",
     .irq_enable = set_enabled<true>,
     .irq_disable = set_enabled<false>,
     .irq_set_wake = [](irq_data* data,
                        unsigned on) { return irq_set_irq_wake(controller_of(data).parent, on); },
-    .irq_bus_sync_unlock = [](irq_data* data) { controller_of(data).send_masks(); }};
+    .irq_bus_sync_unlock = send_changes};
 
 const irq_domain_ops kDomainOps{.map =
                                     [](irq_domain* domain, unsigned irq, irq_hw_number_t) {

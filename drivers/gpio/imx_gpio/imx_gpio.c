@@ -146,6 +146,8 @@ static void imx_gpio_interrupt(struct irq_desc *desc)
 
 static const struct gpio_chip imx_gpio_template = {
 	.owner = THIS_MODULE,
+	.request = gpiochip_generic_request,
+	.free = gpiochip_generic_free,
 	.get_direction = imx_gpio_get_direction,
 	.direction_input = imx_gpio_direction_input,
 	.direction_output = imx_gpio_direction_output,

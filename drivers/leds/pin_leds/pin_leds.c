@@ -22,19 +22,25 @@ static int pin_led_set(struct led_classdev *led, enum led_brightness brightness)
 
 static int pin_led_add(struct device *dev, struct fwnode_handle *node)
 {
-	bool lit = led_init_default_state_get(node) == LEDS_DEFSTATE_ON;
+	enum led_default_state state = led_init_default_state_get(node);
 	struct led_init_data naming = { .fwnode = node };
 	struct pin_led *pin;
+	int lit, err;
 
 	pin = devm_kzalloc(dev, sizeof(*pin), GFP_KERNEL);
 	if (!pin)
 		return -ENOMEM;
 
-	pin->line = devm_fwnode_gpiod_get(dev, node, NULL, lit ? GPIOD_OUT_HIGH : GPIOD_OUT_LOW,
-					  fwnode_get_name(node));
+	pin->line = devm_fwnode_gpiod_get(dev, node, NULL, GPIOD_ASIS, fwnode_get_name(node));
 	if (IS_ERR(pin->line))
 		return dev_err_probe(dev, PTR_ERR(pin->line), "no line for %s\n",
 				     fwnode_get_name(node));
+
+	lit = state == LEDS_DEFSTATE_KEEP ? gpiod_get_value_cansleep(pin->line) :
+					    state == LEDS_DEFSTATE_ON;
+	err = lit < 0 ? lit : gpiod_direction_output(pin->line, lit);
+	if (err)
+		return err;
 
 	pin->led.brightness = lit;
 	pin->led.max_brightness = 1;

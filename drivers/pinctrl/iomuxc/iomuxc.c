@@ -14,6 +14,7 @@
 #include <linux/slab.h>
 
 #define IOMUXC_FUNCTION "configured"
+#define IOMUXC_PINS	129
 
 /* Flags among a pin's pad settings, and the bit of the mux register that the second stands for. */
 #define IOMUXC_PAD_UNTOUCHED   BIT(31)
@@ -135,8 +136,13 @@ static const struct pinmux_ops iomuxc_mux_ops = {
 	.set_mux = iomuxc_set_mux,
 };
 
+/* The binding numbers a pin by the place of its mux register. */
+static struct pinctrl_pin_desc iomuxc_pins[IOMUXC_PINS];
+
 static struct pinctrl_desc iomuxc_desc = {
 	.name = "iomuxc",
+	.pins = iomuxc_pins,
+	.npins = IOMUXC_PINS,
 	.pctlops = &iomuxc_group_ops,
 	.pmxops = &iomuxc_mux_ops,
 	.owner = THIS_MODULE,
@@ -147,6 +153,10 @@ static int iomuxc_probe(struct platform_device *pdev)
 	struct device *dev = &pdev->dev;
 	struct device_node *group;
 	struct iomuxc *iomuxc;
+	unsigned int pin;
+
+	for (pin = 0; pin < IOMUXC_PINS; pin++)
+		iomuxc_pins[pin].number = pin;
 
 	iomuxc = devm_kzalloc(dev, sizeof(*iomuxc), GFP_KERNEL);
 	if (!iomuxc)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A power rail that has one voltage and no switch. */
+/* A power rail that has one voltage and may have a GPIO line for a switch. */
 
+#include <linux/gpio/consumer.h>
 #include <linux/module.h>
 #include <linux/of.h>
 #include <linux/platform_device.h>
@@ -30,6 +31,12 @@ static int fixed_supply_probe(struct platform_device *pdev)
 	desc->owner = THIS_MODULE;
 	desc->n_voltages = 1;
 	desc->fixed_uV = config.init_data->constraints.min_uV;
+	of_property_read_u32(dev->of_node, "startup-delay-us", &desc->enable_time);
+
+	config.ena_gpiod = gpiod_get_optional(
+		dev, NULL, config.init_data->constraints.boot_on ? GPIOD_OUT_HIGH : GPIOD_OUT_LOW);
+	if (IS_ERR(config.ena_gpiod))
+		return dev_err_probe(dev, PTR_ERR(config.ena_gpiod), "no line for its switch\n");
 
 	return PTR_ERR_OR_ZERO(devm_regulator_register(dev, desc, &config));
 }

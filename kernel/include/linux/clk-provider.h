@@ -40,7 +40,7 @@ struct clk_init_data {
 	const char *name;
 	const struct clk_ops *ops;
 	const char *const *parent_names;
-	u8 num_parents;
+	u8 num_parents; /* At most one, which must be registered already. */
 	unsigned long flags;
 };
 

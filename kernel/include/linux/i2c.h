@@ -209,6 +209,7 @@ struct i2c_client {
 	int irq;
 	i2c_slave_cb_t slave_cb;
 	const struct i2c_driver *detected_by;
+	bool made_by_user; /* Through new_device, so delete_device may remove it. */
 };
 
 struct i2c_driver {

@@ -22,7 +22,7 @@
 #define BUS_SPI	    0x1c
 
 API_BEGIN
-/* As the board's 32-bit programs read it. */
+/* As a 32-bit program reads it. For an arm64 program, each part of the time has 64 bits. */
 struct input_event {
 	u32 input_event_sec, input_event_usec;
 	u16 type, code;

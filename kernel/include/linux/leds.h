@@ -85,6 +85,7 @@ struct led_classdev {
 	int (*pattern_set)(struct led_classdev *led, struct led_pattern *steps, u32 count,
 			   int repeat);
 	int (*pattern_clear)(struct led_classdev *led);
+	void (*flash_resume)(struct led_classdev *led); /* Set by the flash class. */
 
 	struct device *dev;
 	const struct attribute_group **groups;

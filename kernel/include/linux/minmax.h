@@ -17,7 +17,12 @@
 #define min3(a, b, c)		min(min(a, b), c)
 #define max3(a, b, c)		max(max(a, b), c)
 #define clamp(value, low, high) min(max(value, low), high)
-#define min_not_zero(a, b)	(min((a) - 1ULL, (b) - 1ULL) + 1)
+#define min_not_zero(a, b)                                                \
+	({                                                                \
+		__auto_type __one = (a);                                  \
+		__auto_type __other = (b);                                \
+		!__other || (__one && __one < __other) ? __one : __other; \
+	})
 
 /* These convert the arguments first. */
 #define min_t(type, a, b)		((type)min((type)(a), (type)(b)))

@@ -149,6 +149,8 @@ API_END
 
 #define RTC_AIE_ON    _IO('p', 0x01)
 #define RTC_AIE_OFF   _IO('p', 0x02)
+#define RTC_ALM_SET   _IOW('p', 0x07, struct rtc_time)
+#define RTC_ALM_READ  _IOR('p', 0x08, struct rtc_time)
 #define RTC_RD_TIME   _IOR('p', 0x09, struct rtc_time)
 #define RTC_SET_TIME  _IOW('p', 0x0a, struct rtc_time)
 #define RTC_WKALM_SET _IOW('p', 0x0f, struct rtc_wkalrm)

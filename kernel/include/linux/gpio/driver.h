@@ -31,8 +31,7 @@ struct gpio_irq_chip {
 	struct irq_domain *domain;
 	irq_flow_handler_t handler;
 	unsigned int default_type;
-	/* It is chained to each of @parents, with the GPIO chip as its data unless that is given.
-	 */
+	/* It is chained to each of @parents. Its data is the GPIO chip, unless some is given. */
 	irq_flow_handler_t parent_handler;
 	union {
 		void *parent_handler_data;
@@ -72,7 +71,7 @@ struct gpio_chip {
 	int (*to_irq)(struct gpio_chip *gc, unsigned int line);
 	void (*dbg_show)(struct seq_file *out, struct gpio_chip *gc);
 	int (*init_valid_mask)(struct gpio_chip *gc, unsigned long *valid, unsigned int count);
-	int (*add_pin_ranges)(struct gpio_chip *gc);
+	int (*add_pin_ranges)(struct gpio_chip *gc); /* Unless the node has "gpio-ranges". */
 
 	int base; /* The number of its first line, or -1 for any. */
 	u16 ngpio;
@@ -130,14 +129,17 @@ static inline void gpio_irq_chip_set_chip(struct gpio_irq_chip *irqs, const stru
 	irqs->chip = (struct irq_chip *)chip;
 }
 
-/* These would go to the pin controller, but no chip here has a range of its pins. */
-static inline int gpiochip_generic_request(struct gpio_chip *gc, unsigned int line) { return 0; }
-static inline void gpiochip_generic_free(struct gpio_chip *gc, unsigned int line) {}
-static inline int gpiochip_generic_config(struct gpio_chip *gc, unsigned int line,
-					  unsigned long config)
-{
-	return -ENOTSUPP;
-}
+/*
+ * Puts @count lines on consecutive pins of the pin controller whose device has this name, as an
+ * entry of "gpio-ranges" does. -EPROBE_DEFER until that controller is registered.
+ */
+int gpiochip_add_pin_range(struct gpio_chip *gc, const char *controller, unsigned int line,
+			   unsigned int pin, unsigned int count);
+void gpiochip_remove_pin_ranges(struct gpio_chip *gc);
+/* Operations for a chip, which go to the controller of the line's pin, if it has one. */
+int gpiochip_generic_request(struct gpio_chip *gc, unsigned int line);
+void gpiochip_generic_free(struct gpio_chip *gc, unsigned int line);
+int gpiochip_generic_config(struct gpio_chip *gc, unsigned int line, unsigned long config);
 
 struct bgpio_pdata {
 	const char *label;

@@ -11,6 +11,7 @@
 #define PINCTRL_STATE_SLEEP   "sleep"
 
 API_BEGIN
+struct gpio_chip;
 struct pinctrl;
 struct pinctrl_state;
 
@@ -24,4 +25,8 @@ int pinctrl_pm_select_default_state(struct device *dev);
 int pinctrl_pm_select_sleep_state(struct device *dev);
 int pinctrl_pm_select_idle_state(struct device *dev);
 #define pinctrl_select_default_state pinctrl_pm_select_default_state
+
+/* For a GPIO chip's operations. -EPROBE_DEFER if no controller has a pin for the line. */
+int pinctrl_gpio_direction_input(struct gpio_chip *gc, unsigned int line);
+int pinctrl_gpio_direction_output(struct gpio_chip *gc, unsigned int line);
 API_END

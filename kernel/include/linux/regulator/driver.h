@@ -5,9 +5,10 @@
 #include "linux/regulator/consumer.h"
 
 API_BEGIN
+struct gpio_desc;
 struct regulator_dev;
 
-/* A supply with no enable() is always on. */
+/* A supply with neither enable() nor a line is always on. */
 struct regulator_ops {
 	int (*enable)(struct regulator_dev *rdev);
 	int (*disable)(struct regulator_dev *rdev);
@@ -24,13 +25,14 @@ struct regulator_desc {
 	struct module *owner;
 	unsigned int n_voltages;
 	int fixed_uV;
+	unsigned int enable_time; /* In microseconds. */
 };
 
 /* What the board allows. */
 struct regulation_constraints {
 	const char *name;
 	int min_uV, max_uV;
-	unsigned int always_on : 1;
+	unsigned int always_on : 1, boot_on : 1;
 };
 
 /* Names a user of a supply, on a board that has no device tree. */
@@ -47,6 +49,8 @@ struct regulator_config {
 	const struct regulator_init_data *init_data;
 	void *driver_data;
 	struct device_node *of_node;
+	/* A line that switches it. The core puts the line, even if registering fails. */
+	struct gpio_desc *ena_gpiod;
 };
 
 /* Reads a node's "regulator-" properties into managed memory. NULL on failure. */

@@ -1,10 +1,9 @@
-#include "linux/rtc.h"
-
+// Real-time clocks: their time, their alarm and their files in /sys.
 #include <algorithm>
 
 #include "drivers/frameworks/class_files.h"
 #include "drivers/frameworks/frameworks.h"
-#include "kernel/sched/scheduler.h"
+#include "drivers/frameworks/rtc/rtc.h"
 
 namespace drydock {
 namespace {
@@ -13,20 +12,6 @@ constexpr unsigned kMostClocks = 16;
 
 const class_ kRtcClass{.name = "rtc"};
 dev_t first_number;
-
-// The caller holds the lock.
-template <class Operation, class... Arguments>
-int call(rtc_device& rtc, Operation rtc_class_ops::* slot, Arguments... arguments) {
-  return !rtc.ops         ? -ENODEV
-         : rtc.ops->*slot ? (rtc.ops->*slot)(rtc.dev.parent, arguments...)
-                          : -EINVAL;
-}
-
-template <class Operation, class... Arguments>
-int call_locked(rtc_device& rtc, Operation rtc_class_ops::* slot, Arguments... arguments) {
-  const MutexLock lock(rtc.ops_lock);
-  return call(rtc, slot, arguments...);
-}
 
 time64_t span_of(const rtc_device& rtc) {
   return static_cast<time64_t>(rtc.range_max - rtc.range_min) + 1;
@@ -152,85 +137,6 @@ const ClassFile<rtc_device> kOffsetFile[] = {
        return call_locked(rtc, &rtc_class_ops::set_offset, static_cast<long>(offset));
      }}};
 
-rtc_device& rtc_of(const file* opened) {
-  return *container_of(opened->f_inode->i_cdev, rtc_device, char_dev);
-}
-
-ssize_t read_interrupts(file* opened, char* to, size_t size, loff_t* /*position*/) {
-  rtc_device& rtc = rtc_of(opened);
-  if (size < sizeof(u32)) return -EINVAL;
-  if (!rtc.irq_data && opened->f_flags & O_NONBLOCK) return -EAGAIN;
-  if (const int error = wait_interruptibly(rtc.irq_queue, [&] { return rtc.irq_data || !rtc.ops; }))
-    return error;
-  const u32 news = std::exchange(rtc.irq_data, 0);
-  return !rtc.ops                                ? -ENODEV
-         : copy_to_user(to, &news, sizeof(news)) ? -EFAULT
-                                                 : ssize_t{sizeof(news)};
-}
-
-template <class T>
-int give(rtc_device& rtc, int (*get)(rtc_device*, T*), unsigned long argument) {
-  T value{};
-  const int error = get(&rtc, &value);
-  return error ? error : give_to_user(argument, value);
-}
-
-template <class T>
-int take(rtc_device& rtc, int (*set)(rtc_device*, T*), unsigned long argument) {
-  T value{};
-  const int error = take_from_user(value, argument);
-  return error ? error : set(&rtc, &value);
-}
-
-int exchange_parameter(rtc_device& rtc, unsigned long argument, bool sets) {
-  rtc_param param{};
-  int error = take_from_user(param, argument);
-  if (!error && !sets && param.param == RTC_PARAM_FEATURES) {
-    param.uvalue = rtc.features[0];
-  } else if (!error) {
-    error = call_locked(rtc, sets ? &rtc_class_ops::param_set : &rtc_class_ops::param_get, &param);
-  }
-  return error || sets ? error : give_to_user(argument, param);
-}
-
-long control(file* opened, unsigned command, unsigned long argument) {
-  rtc_device& rtc = rtc_of(opened);
-  switch (command) {
-    case RTC_RD_TIME: return give(rtc, rtc_read_time, argument);
-    case RTC_SET_TIME: return take(rtc, rtc_set_time, argument);
-    case RTC_WKALM_RD: return give(rtc, rtc_read_alarm, argument);
-    case RTC_WKALM_SET: return take(rtc, rtc_set_alarm, argument);
-    case RTC_AIE_ON:
-    case RTC_AIE_OFF: return rtc_alarm_irq_enable(&rtc, command == RTC_AIE_ON);
-    case RTC_PARAM_GET:
-    case RTC_PARAM_SET: return exchange_parameter(rtc, argument, command == RTC_PARAM_SET);
-    default: break;
-  }
-  const int result = rtc.ops && rtc.ops->ioctl
-                         ? call_locked(rtc, &rtc_class_ops::ioctl, command, argument)
-                         : -ENOTTY;
-  return result == -ENOIOCTLCMD ? -ENOTTY : result;
-}
-
-const file_operations kNodeOps{.read = read_interrupts,
-                               .poll = [](file* opened, poll_table* table) -> __poll_t {
-                                 poll_wait(opened, &rtc_of(opened).irq_queue, table);
-                                 return rtc_of(opened).irq_data ? EPOLLIN | EPOLLRDNORM : 0;
-                               },
-                               .unlocked_ioctl = control,
-                               .open =
-                                   [](inode*, file* opening) {
-                                     if (std::exchange(rtc_of(opening).is_open, true))
-                                       return -EBUSY;
-                                     rtc_of(opening).irq_data = 0;
-                                     return 0;
-                                   },
-                               .release =
-                                   [](inode*, file* opened) {
-                                     rtc_of(opened).is_open = false;
-                                     return 0;
-                                   }};
-
 void put(rtc_device* rtc) {
   cancel_work_sync(&rtc->irqwork);
   put_device(&rtc->dev);
@@ -293,7 +199,7 @@ int __devm_rtc_register_device(module* owner, rtc_device* rtc) {
   }
   adopt_alarm(*rtc);
   rtc->dev.devt = rtc->id < static_cast<int>(kMostClocks) ? first_number + rtc->id : 0;
-  cdev_init(&rtc->char_dev, &kNodeOps);
+  cdev_init(&rtc->char_dev, &kRtcNodeOps);
   rtc->char_dev.owner = owner;
   if (const int error = cdev_device_add(&rtc->char_dev, &rtc->dev)) return error;
   add_files(rtc->dev.kobj, *rtc, kFiles);
