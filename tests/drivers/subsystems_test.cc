@@ -28,6 +28,7 @@ constexpr const char* kOverlay = R"(/dts-v1/; /plugin/;
 &{/} {
   provider: provider {
     compatible = "test,provider";
+    #clock-cells = <0>;
     #reset-cells = <1>;
     #pwm-cells = <3>;
     #address-cells = <1>;
@@ -36,6 +37,7 @@ constexpr const char* kOverlay = R"(/dts-v1/; /plugin/;
   };
   consumer {
     compatible = "test,consumer";
+    clocks = <&provider>;
     resets = <&provider 3>;
     pwms = <&provider 1 20000 1>;
     nvmem-cells = <&field>;
@@ -260,6 +262,28 @@ TEST(Clocks, ARateIsRoundedByItsProviderAndPassesToItsChildren) {
     EXPECT_EQ(clk_get_rate(half), 500);
     EXPECT_EQ(clk_set_rate(source.clk, 4321), 0);
     EXPECT_EQ(clk_get_rate(half), 2000);
+  });
+}
+
+TEST(Clocks, AChipsFunctionProvidesThroughTheChipAndItsUserMayOutliveIt) {
+  with_devices(kOverlay, [](device* provider, device* consumer) {
+    const auto add_function = [provider](unsigned long hertz) {
+      platform_device* function = platform_device_alloc("function", PLATFORM_DEVID_NONE);
+      function->dev.parent = provider;
+      EXPECT_EQ(platform_device_add(function), 0);
+      clk_hw* output = devm_clk_hw_register_fixed_rate(&function->dev, "output", nullptr, 0, hertz);
+      EXPECT_EQ(devm_of_clk_add_hw_provider(&function->dev, of_clk_hw_simple_get, output), 0);
+      return function;
+    };
+    platform_device* first = add_function(1000);
+    clk* held = clk_get(consumer, nullptr);
+    ASSERT_FALSE(IS_ERR(held));
+    EXPECT_EQ(clk_get_rate(held), 1000);
+    platform_device_unregister(first);
+    platform_device* second = add_function(2000);
+    EXPECT_EQ(clk_get_rate(held), 0);
+    clk_put(held);
+    platform_device_unregister(second);
   });
 }
 

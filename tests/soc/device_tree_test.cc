@@ -71,6 +71,15 @@ TEST(DeviceTree, RefusesWhatItCannotTakeAndSaysWhy) {
   }
 }
 
+TEST(DeviceTree, ABadStatusIsAnErrorEvenBelowADisabledNode) {
+  const Workspace here;
+  here.write("bad.dtso",
+             overlay_of("&{/} { off { status = \"disabled\"; part { status = <1>; }; }; };"));
+  const ProcessResult result = here.drydock({"run", "--overlay", "bad.dtso", "-c", "true"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_TRUE(contains(result.errors, "/off/part: 'status' is not a list of strings"));
+}
+
 TEST(DeviceTree, GrowsByAsMuchAsAnOverlaysLabelsNeed) {
   const Workspace here;
   const std::string name(2000, 'n');
