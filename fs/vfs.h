@@ -106,6 +106,7 @@ struct DirectoryEntry {
 struct OpenFile : file {
   std::vector<DirectoryEntry> listing;  // What a program is part of the way through reading.
   bool watched = false;                 // By an epoll set.
+  mutex position_lock = __MUTEX_INITIALIZER(position_lock);
 };
 void remove_from_epoll_sets(const file& closing);
 size_t open_file_count();
@@ -113,6 +114,7 @@ size_t open_file_count();
 __poll_t poll_file(file& polled, poll_table_struct* table);
 file* open_path(const path& place, int flags);
 // A file with no name, such as a pipe or a socket, whose inode has this mode. release() will run.
+// Opening a pipe or a device of this kind through /proc/PID/fd gives the same file.
 file* open_anonymous(umode_t mode, const file_operations& ops, void* private_data, int flags);
 // Gives the running process the caller's reference. Returns the first free descriptor from `lowest`
 // on, or puts the file. `flags` may have O_CLOEXEC.

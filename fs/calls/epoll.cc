@@ -1,4 +1,4 @@
-// epoll, and eventfd, which is there to wake it.
+// epoll: sets of files that are watched together.
 #include <list>
 #include <map>
 
@@ -145,57 +145,6 @@ long wait_call(const Descriptor& epoll, Event* results, int most, int ms, const 
   }
 }
 
-struct Counter {
-  u64 value;
-  bool is_semaphore;
-  wait_queue_head_t changed = __WAIT_QUEUE_HEAD_INITIALIZER(changed);
-};
-
-Counter& counter_of(const file* opened) { return *static_cast<Counter*>(opened->private_data); }
-
-ssize_t read_counter(file* opened, char* buffer, size_t size, loff_t* /*pos*/) {
-  Counter& counter = counter_of(opened);
-  if (size < sizeof(u64)) return -EINVAL;
-  if (const int error = wait_for_file(*opened, counter.changed, [&] { return counter.value > 0; }))
-    return error;
-  const u64 taken = counter.is_semaphore ? 1 : counter.value;
-  counter.value -= taken;
-  wake_up_all(&counter.changed);
-  return copy_to_user(buffer, &taken, sizeof taken) ? -EFAULT : ssize_t{sizeof taken};
-}
-
-ssize_t write_counter(file* opened, const char* buffer, size_t size, loff_t* /*pos*/) {
-  Counter& counter = counter_of(opened);
-  u64 added = U64_MAX;
-  if (size >= sizeof added && copy_from_user(&added, buffer, sizeof added)) return -EFAULT;
-  if (added == U64_MAX) return -EINVAL;
-  if (const int error =
-          wait_for_file(*opened, counter.changed, [&] { return added < U64_MAX - counter.value; }))
-    return error;
-  counter.value += added;
-  wake_up_all(&counter.changed);
-  return sizeof added;
-}
-
-const file_operations kCounterOps{
-    .read = read_counter,
-    .write = write_counter,
-    .poll = [](file* opened, poll_table* table) -> __poll_t {
-      Counter& counter = counter_of(opened);
-      poll_wait(opened, &counter.changed, table);
-      return (counter.value ? EPOLLIN : 0) | (counter.value < U64_MAX - 1 ? EPOLLOUT : 0);
-    },
-    .release = [](inode*, file* opened) { return delete &counter_of(opened), 0; }};
-
-int eventfd_call(unsigned value, int flags) {
-  constexpr int kSemaphore = 1;
-  if (flags & ~(kSemaphore | O_CLOEXEC | O_NONBLOCK)) return -EINVAL;
-  return install_file(
-      open_anonymous(0600, kCounterOps, new Counter{value, (flags & kSemaphore) != 0},
-                     O_RDWR | (flags & O_NONBLOCK)),
-      flags);
-}
-
 std::vector<SystemCall> calls() {
   return {
       {"epoll_create", 250, kNoNumber,
@@ -207,7 +156,7 @@ std::vector<SystemCall> calls() {
          return wait_call(epoll, results, most, ms, nullptr, 0);
        }},
       {"epoll_pwait", 346, 22, wait_call},
-      {"eventfd2", 356, 19, eventfd_call},
+
   };
 }
 

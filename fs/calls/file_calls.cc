@@ -1,5 +1,5 @@
 // Calls that open files, and calls on descriptors.
-#include "fs/calls/arguments.h"
+#include "fs/calls/lock_calls.h"
 #include "linux/mman.h"
 
 namespace drydock {
@@ -53,7 +53,7 @@ int fcntl_call(const Descriptor& file, int command, unsigned argument) {
     case F_SETFL:
       file->f_flags = (file->f_flags & ~kSettableFlags) | (argument & kSettableFlags);
       return 0;
-    default: return -EINVAL;
+    default: return control_lock(file, command, reinterpret_cast<void*>(uintptr_t{argument}));
   }
 }
 
@@ -142,6 +142,7 @@ long sendfile_call(int to, const Descriptor& from, loff_t* offset, size_t size) 
 // The listing is taken whole, so that entries which go meanwhile do not make others be skipped.
 long getdents_call(const Descriptor& file, void* buffer, size_t size) {
   constexpr size_t kHeaderSize = 19;
+  if (!S_ISDIR(file->f_inode->i_mode)) return -ENOTDIR;
   std::vector<DirectoryEntry>& listing = static_cast<OpenFile&>(*file.opened).listing;
   loff_t next = file->f_pos;
   if (!next || listing.empty()) {
@@ -213,6 +214,8 @@ std::vector<SystemCall> calls() {
       {"mmap2", 192, kNoNumber, mmap_call, "..pm..="},
       {"ftruncate", 93, 46, +[](int fd, long size) { return sys_ftruncate(fd, size); }},
       {"ftruncate64", 194, kNoNumber, sys_ftruncate},
+      // No file system here reserves space, and told so, the C library writes zeros.
+      {"fallocate", 352, 47, +[](const Descriptor&) { return -EOPNOTSUPP; }},
       {"fsync", 118, 82, sys_fsync},
       {"fdatasync", 148, 83, sys_fsync},
       {"sync", 36, 81, +[] { return sys_sync(), 0; }},

@@ -16,6 +16,11 @@ int unlinkat_call(const NameAt& at, unsigned flags) {
   return flags ? sys_rmdir(at.name()) : sys_unlink(at.name());
 }
 
+int linkat_call(const NameAt& from, const NameAt& to, unsigned flags) {
+  if (flags & ~AT_SYMLINK_FOLLOW) return -EINVAL;
+  return sys_link(from.name(), to.name(), flags ? Links::kFollow : Links::kKeepLast);
+}
+
 int renameat2_call(const NameAt& from, const NameAt& to, unsigned flags) {
   if (flags & ~RENAME_NOREPLACE) return -EINVAL;
   if (Path existing; flags && !walk_path(to.name(), Links::kKeepLast, existing)) return -EEXIST;
@@ -73,9 +78,7 @@ std::vector<SystemCall> calls() {
        ".@"},
       {"link", 9, kNoNumber,
        +[](const Name& from, const Name& to) { return sys_link(from.name(), to.name()); }},
-      {"linkat", 330, 37,
-       +[](const NameAt& from, const NameAt& to) { return sys_link(from.name(), to.name()); },
-       "@.@"},
+      {"linkat", 330, 37, linkat_call, "@.@"},
       {"rename", 38, kNoNumber,
        +[](const Name& from, const Name& to) { return renameat2_call(from, to, 0); }},
       {"renameat", 329, 38,

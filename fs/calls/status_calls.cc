@@ -52,8 +52,7 @@ int statx_call(const NameAt& at, unsigned flags, unsigned /*wanted*/, void* resu
 // arm's struct statfs64, or arm64's struct statfs.
 int write_volume_status(void* to, const path& place) {
   kstatfs status{};
-  auto* describe = place.mnt->mnt_sb->s_op->statfs;
-  checked(describe ? describe(place.dentry, &status) : -ENOSYS);
+  checked(sys_statfs(place, status));
   UserFields fields(to);
   fields.put_long(status.f_type).put_long(status.f_bsize);
   fields.put<u64>(status.f_blocks).put<u64>(status.f_bfree).put<u64>(status.f_bavail);
@@ -89,6 +88,7 @@ int utimensat_call(const NameAt& at, const void* times, unsigned flags) {
   } else if (wanted.tv_nsec != UTIME_OMIT) {
     if (wanted.tv_nsec < 0 || wanted.tv_nsec >= NSEC_PER_SEC) return -EINVAL;
     place.node().i_mtime = wanted;
+    forget_code_of(place.node());
   }
   return 0;
 }

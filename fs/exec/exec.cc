@@ -69,6 +69,7 @@ int find_program(ExecRequest& request, Executable& program, std::string& why) {
       return -ENOEXEC;
     }
     if (!error) error = parse(start, program, why);
+    if (start.starts_with("\xef\xbb\xbf#!")) why = "it has a byte-order mark before its #!";
     if (error && scripts) why = blame_interpreter(name, error, why);
     return error;
   }
@@ -89,6 +90,7 @@ void forget_old_program(const std::string& name) {
   release_address_space();
   put_mm(std::exchange(self.mm, create_mm()));
   close_files_on_exec();
+  self.signal->timers.clear();
   for (SignalAction& action : self.signal->actions)
     action = {action.handler == SignalAction::kIgnore ? SignalAction::kIgnore
                                                       : SignalAction::kDefault};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "fs/nodefs.h"
 #include "fs/procfs.h"
 #include "fs/vfs.h"
 #include "kernel/core/entries.h"
@@ -115,17 +116,28 @@ void add_task_file(kernfs_node& dir, const std::string& name, umode_t mode, pid_
   };
 }
 
+// The data of a link in fd/. No other link in /proc has any.
+struct DescriptorLink {
+  pid_t pid;
+  int fd;
+
+  const file* target() const {
+    const task_struct* task = find_running(pid);
+    return task && task->files ? task->files->fd_array[fd] : nullptr;
+  }
+};
+
 void refresh_descriptors(kernfs_node& dir, pid_t pid) {
-  const task_struct* task = find_running(pid);
-  const files_struct* files = task ? task->files : nullptr;
   for (int fd = 0; fd < NR_OPEN_DEFAULT; ++fd) {
-    if (!files || !files->fd_array[fd]) {
-      dir.remove(std::to_string(fd));
-      continue;
+    const DescriptorLink link{pid, fd};
+    const std::string name = std::to_string(fd);
+    if (!link.target()) {
+      dir.remove(name);
+    } else if (!dir.find(name)) {
+      add_task_file(dir, name, S_IFLNK | 0700, pid,
+                    [link](const task_struct&) { return name_of_file(link.target()); });
+      dir.find(name)->data = std::make_shared<DescriptorLink>(link);
     }
-    add_task_file(dir, std::to_string(fd), S_IFLNK | 0700, pid, [fd](const task_struct& owner) {
-      return name_of_file(owner.files ? owner.files->fd_array[fd] : nullptr);
-    });
   }
 }
 
@@ -178,6 +190,11 @@ std::string name_of_area(const vm_area_struct& area) {
   if (area.vm_file) return path_text(area.vm_file->f_path);
   if (area.vm_start < space.brk && area.vm_end > space.start_brk) return "[heap]";
   return holds(space.image.stack) ? "[stack]" : holds(space.image.signal_page) ? "[sigpage]" : "";
+}
+
+const file* file_behind_link(const inode& link) {
+  const void* data = link.i_sb->s_type == &proc_type ? node_of(link).data.get() : nullptr;
+  return data ? static_cast<const DescriptorLink*>(data)->target() : nullptr;
 }
 
 void init_task_files() {

@@ -10,6 +10,9 @@
 namespace drydock::vfat {
 namespace {
 
+// The table is kept in memory. This many of the usual 32 KiB fill the largest card.
+constexpr size_t kMostClusters = 1 << 26;
+
 void check(int error) {
   if (error) throw Error{error};
 }
@@ -37,6 +40,10 @@ Volume::Volume(super_block& sb) : sb_(sb) {
   const size_t entries = std::min<size_t>(count + kFirst, table_size * 8 / bits_);
   if (entries <= kFirst || entries > end_mark() - 8 || is_fat32() == (root_size_ != 0))
     throw Error{-EINVAL};
+  if (entries - kFirst > kMostClusters) {
+    pr_err("vfat: the limit is %zu clusters; format it with larger ones\n", kMostClusters);
+    throw Error{-EFBIG};
+  }
   const bool has_one_active_table = is_fat32() && boot[40] & 0x80;
   for (loff_t i = 0; i < tables; ++i) {
     if (!has_one_active_table || i == (boot[40] & 0xf))
@@ -53,9 +60,10 @@ Volume::Volume(super_block& sb) : sb_(sb) {
 }
 
 void Volume::read_table(size_t entries) {
-  std::vector<u8> bytes(DIV_ROUND_UP(entries * bits_, 8));
-  check(read_device(*sb_.s_bdev, table_starts_[0], bytes));
-  bytes.resize(bytes.size() + sizeof(u32));
+  const size_t size = DIV_ROUND_UP(entries * bits_, 8);
+  std::vector<u8> bytes(size + sizeof(u32));
+  check(read_device(*sb_.s_bdev, table_starts_[0], std::span(bytes).first(size)));
+  table_.reserve(entries);
   for (size_t i = 0; i < entries; ++i)
     table_.push_back(get_unaligned_le32(&bytes[i * bits_ / 8]) >> i * bits_ % 8 & end_mark());
   free_ = std::count(table_.begin() + kFirst, table_.end(), 0);

@@ -32,6 +32,11 @@ ssize_t read_or_write(int fd, fmode_t needed, const char* buffer, size_t size,
   if (S_ISDIR(opened->f_inode->i_mode)) return -EISDIR;
   if (at && !(opened->f_mode & FMODE_PREAD)) return -ESPIPE;
   if (at && *at < 0) return -EINVAL;
+  // Tasks that share a position must not both write at it, which would lose the first one's bytes.
+  const bool is_shared = opened->f_count > 2 || cpu.current->files->count > 1;
+  std::optional<MutexLock> lock;
+  if (is_shared && !at && S_ISREG(opened->f_inode->i_mode) && !(opened->f_mode & FMODE_STREAM))
+    lock.emplace(static_cast<OpenFile&>(*opened).position_lock);
   loff_t pos = at.value_or(opened->f_pos);
   const ssize_t done = transfer(*opened, opened->f_mode & FMODE_STREAM ? nullptr : &pos);
   if (done >= 0 && !at) opened->f_pos = pos;

@@ -148,6 +148,8 @@ int simple_rename(mnt_idmap* /*idmap*/, inode* from_dir, dentry* from, inode* to
     drop_nlink(from_dir);
     inc_nlink(to_dir);
   }
+  simple_inode_init_ts(from_dir);
+  simple_inode_init_ts(to_dir);
   return 0;
 }
 

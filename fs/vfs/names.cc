@@ -92,9 +92,10 @@ int sys_symlink(std::string_view target, FileName name) {
   });
 }
 
-int sys_link(FileName existing, FileName name) {
+int sys_link(FileName existing, FileName name, Links links) {
   Path old;
-  if (const int error = walk_path(existing, Links::kKeepLast, old)) return error;
+  if (const int error = walk_path(existing, links, old)) return error;
+  if (!old.node().i_nlink) return -ENOENT;
   return add_name(name, [&old](const Path& dir, dentry* entry) {
     if (dir.mnt != old.mnt) return -EXDEV;
     auto* link = dir.node().i_op->link;
@@ -149,9 +150,7 @@ int sys_stat(FileName name, FileStatus& status, Links links) {
   return 0;
 }
 
-int sys_statfs(FileName name, kstatfs& status) {
-  Path place;
-  if (const int error = walk_path(name, Links::kFollow, place)) return error;
+int sys_statfs(const path& place, kstatfs& status) {
   status = {};
   auto* describe = place.mnt->mnt_sb->s_op->statfs;
   return describe ? describe(place.dentry, &status) : -ENOSYS;

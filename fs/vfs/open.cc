@@ -3,6 +3,7 @@
 #include <set>
 
 #include "fs/syscalls.h"
+#include "fs/vfs/locks.h"
 #include "kernel/lib/format.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/module.h"
@@ -14,6 +15,20 @@ namespace {
 std::set<const file*> writers;
 
 size_t files_open;
+// An inode of this mount has one file, which is in its i_private until that is closed.
+vfsmount* anonymous_mount;
+
+bool is_anonymous(const inode& node) {
+  return anonymous_mount && node.i_sb == anonymous_mount->mnt_sb;
+}
+
+fmode_t mode_for(int flags) { return (flags + 1) & O_ACCMODE; }
+
+file* open_again(const inode& node, int flags) {
+  auto* only = static_cast<file*>(node.i_private);
+  if (!only || !(S_ISFIFO(node.i_mode) || S_ISCHR(node.i_mode))) return error_pointer(-ENXIO);
+  return mode_for(flags) & ~only->f_mode ? error_pointer(-EACCES) : get_file(only);
+}
 
 file* new_file(const path& place, int flags) {
   ++files_open;
@@ -24,7 +39,7 @@ file* new_file(const path& place, int flags) {
                        .f_inode = &node,
                        .f_mapping = node.i_mapping,
                        .f_flags = static_cast<unsigned>(flags),
-                       .f_mode = static_cast<fmode_t>((flags + 1) & O_ACCMODE),
+                       .f_mode = mode_for(flags),
                        .f_count = 1}};
 }
 
@@ -68,6 +83,7 @@ file* open_name(FileName name, int flags, umode_t mode) {
 }  // namespace
 
 file* open_path(const path& place, int flags) {
+  if (is_anonymous(*place.dentry->d_inode)) return open_again(*place.dentry->d_inode, flags);
   if (!try_module_get(place.dentry->d_inode->i_fop->owner)) return error_pointer(-ENODEV);
   FileRef opened(new_file(place, flags));
   opened->f_mode |= FMODE_LSEEK | FMODE_PREAD | FMODE_PWRITE;
@@ -81,14 +97,15 @@ file* open_path(const path& place, int flags) {
 }
 
 file* open_anonymous(umode_t mode, const file_operations& ops, void* private_data, int flags) {
-  static vfsmount* const mount = mount_internally(ramfs_type);
-  inode* node = new_inode(mount->mnt_sb);
+  if (!anonymous_mount) anonymous_mount = mount_internally(ramfs_type);
+  inode* node = new_inode(anonymous_mount->mnt_sb);
   node->i_mode = mode;
   node->i_ino = get_next_ino();
   node->i_fop = &ops;
   const DentryRef entry(d_make_root(node));
   __module_get(ops.owner);
-  file* opened = new_file({mount, entry.get()}, flags & ~O_CLOEXEC);
+  file* opened = new_file({anonymous_mount, entry.get()}, flags & ~O_CLOEXEC);
+  node->i_private = opened;
   opened->f_mode |= FMODE_OPENED | FMODE_STREAM;
   opened->private_data = private_data;
   return opened;
@@ -96,6 +113,8 @@ file* open_anonymous(umode_t mode, const file_operations& ops, void* private_dat
 
 void fput(file* file) {
   if (--file->f_count) return;
+  if (is_anonymous(*file->f_inode)) file->f_inode->i_private = nullptr;
+  drop_locks(*file->f_inode, file);
   if (static_cast<OpenFile*>(file)->watched) remove_from_epoll_sets(*file);
   if (file->f_mode & FMODE_OPENED && file->f_op->release) file->f_op->release(file->f_inode, file);
   if (S_ISCHR(file->f_inode->i_mode)) release_char_device(*file);
@@ -130,6 +149,7 @@ file* filp_open(const char* name, int flags, umode_t mode) {
 
 int filp_close(file* file, fl_owner_t owner) {
   const int error = file->f_op->flush ? file->f_op->flush(file, owner) : 0;
+  drop_locks(*file->f_inode, owner);
   fput(file);
   return error;
 }

@@ -264,7 +264,9 @@ int generic_file_mmap(file* /*file*/, vm_area_struct* vma) {
 }
 
 int generic_file_fsync(file* file, loff_t /*start*/, loff_t /*end*/, int /*datasync*/) {
-  return sync_filesystem(file->f_mapping->host->i_sb);
+  super_block* sb = file->f_mapping->host->i_sb;
+  const int error = filemap_write_and_wait(file->f_mapping);
+  return std::min(error, sb->s_op->sync_fs ? sb->s_op->sync_fs(sb, 1) : 0);
 }
 
 int simple_setattr(mnt_idmap* /*idmap*/, dentry* dentry, iattr* change) {

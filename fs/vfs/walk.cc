@@ -1,4 +1,5 @@
 // From a name to a place: through directories, across mounts, up `..` and along symbolic links.
+#include "fs/procfs.h"
 #include "fs/vfs.h"
 #include "kernel/sched/scheduler.h"
 
@@ -48,7 +49,7 @@ class Walk {
       const int missing = step(last, Links::kKeepLast);
       const Path found = at;
       at = dir;
-      if (missing || !S_ISLNK(found.node().i_mode)) return 0;
+      if (missing || !S_ISLNK(found.node().i_mode) || file_behind_link(found.node())) return 0;
       if (const int error = read_link(*found.dentry, name)) return error;
     }
   }
@@ -68,15 +69,21 @@ class Walk {
         if (const int error = lookup_child(*at.dentry, name, child)) return error;
       }
       if (!child->d_inode) return -ENOENT;
-      if (links == Links::kFollow && S_ISLNK(child->d_inode->i_mode)) {
-        std::string target;
-        const int error = read_link(*child, target);
-        return error ? error : to_end(target, Links::kFollow);
-      }
+      if (links == Links::kFollow && S_ISLNK(child->d_inode->i_mode)) return follow(*child);
       at = Path(at.mnt, child.get());
     }
     while (vfsmount* mount = mount_on(at)) at = Path(mount, mount->mnt_root);
     return 0;
+  }
+
+  int follow(dentry& link) {
+    if (const file* opened = file_behind_link(*link.d_inode)) {
+      at = Path(opened->f_path);
+      return 0;
+    }
+    std::string target;
+    const int error = read_link(link, target);
+    return error ? error : to_end(target, Links::kFollow);
   }
 
   int read_link(dentry& link, std::string& target) {

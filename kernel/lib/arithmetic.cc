@@ -1,8 +1,6 @@
-// Wide arithmetic and the CRC.
+// Arithmetic that C has no operator for.
 #include "linux/crc32.h"
 #include "linux/math64.h"
-
-#include <libdeflate.h>
 
 namespace drydock {
 
@@ -14,11 +12,6 @@ u64 mul_u64_u64_div_u64(u64 a, u64 b, u64 c) { return static_cast<unsigned __int
 
 u64 mul_u64_u32_shr(u64 a, u32 b, unsigned shift) {
   return static_cast<unsigned __int128>(a) * b >> shift;
-}
-
-// libdeflate inverts the CRC on the way in and out, and takes a null pointer to mean "start".
-u32 crc32_le(u32 crc, const unsigned char* data, size_t size) {
-  return size ? ~libdeflate_crc32(~crc, data, size) : crc;
 }
 
 u32 bitrev32(u32 word) {

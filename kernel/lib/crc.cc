@@ -1,6 +1,9 @@
 #include <span>
 
 #include "linux/crc16.h"
+#include "linux/crc32.h"
+
+#include <libdeflate.h>
 
 namespace drydock {
 namespace {
@@ -44,6 +47,11 @@ u16 crc_ccitt(u16 crc, const u8* data, size_t size) {
 u16 crc_itu_t(u16 crc, const u8* data, size_t size) {
   return high_bit_first<u16>(crc, 0x1021, {data, size});
 }
+// libdeflate inverts the CRC on the way in and out, and takes a null pointer to mean "start".
+u32 crc32_le(u32 crc, const unsigned char* data, size_t size) {
+  return size ? ~libdeflate_crc32(~crc, data, size) : crc;
+}
+
 u32 crc32_be(u32 crc, const u8* data, size_t size) {
   return high_bit_first<u32>(crc, 0x04c1'1db7, {data, size});
 }

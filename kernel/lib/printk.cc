@@ -34,6 +34,10 @@ void end_line() {
 
 }  // namespace
 
+std::string LogLine::with_time() const {
+  return fmt::format("[{:5}.{:06}] {}", time / 1s, time % 1s / 1us, text);
+}
+
 std::deque<LogLine>& log_buffer() {
   static std::deque<LogLine> lines;
   return lines;

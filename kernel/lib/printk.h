@@ -13,6 +13,9 @@ void flush_printk();
 struct LogLine {
   Time time;
   std::string text;
+
+  // As dmesg shows it.
+  std::string with_time() const;
 };
 
 // The latest lines that were printed, of every level.

@@ -3,11 +3,12 @@
 
 #include <array>
 #include <deque>
+#include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "kernel/core/costs.h"
-#include "linux/hrtimer.h"
+#include "kernel/process/interval_timer.h"
 #include "linux/sched/signal.h"
 #include "linux/wait.h"
 
@@ -20,9 +21,10 @@ inline constexpr unsigned long kUnblockable = signal_bit(SIGKILL) | signal_bit(S
 struct SignalInfo {
   int number = 0;
   int code = SI_KERNEL;
-  pid_t sender = 0;
+  pid_t sender = 0;               // Or a timer's id.
   unsigned long value = 0;        // A fault's address, a child's status, or what sigqueue() sent.
   task_struct* thread = nullptr;  // Null if any thread may take it.
+  int overrun = 0;  // The further expiries of a timer that this one signal stands for.
 };
 
 struct SignalAction {
@@ -45,6 +47,11 @@ struct Usage {
   }
 };
 
+struct PosixTimer : IntervalTimer {
+  using IntervalTimer::IntervalTimer;
+  int overrun = 0;  // Of its signal that was last taken.
+};
+
 struct signal_struct {
   task_struct* leader = nullptr;
   std::vector<task_struct*> threads;  // Those that have not ended.
@@ -63,10 +70,9 @@ struct signal_struct {
   bool stopped = false;
   int unreported = 0;  // A stop or a continuation that wait() has yet to give.
 
-  struct Alarm : hrtimer {
-    signal_struct* process;
-    Time interval;
-  } alarm{};
+  std::optional<IntervalTimer> alarm;
+  std::map<int, std::shared_ptr<PosixTimer>> timers;
+  unsigned next_timer_id = 0;
 };
 
 }  // namespace drydock

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "kernel/core/entries.h"
+#include "kernel/core/machine.h"
 #include "kernel/lib/format.h"
 #include "kernel/sched/scheduler.h"
 #include "kernel/vm/vm.h"
@@ -21,6 +22,18 @@ std::map<pid_t, task_struct*> user_tasks;
 
 bool has_ended(const task_struct& leader) { return leader.signal->threads.empty(); }
 
+// Such as when the host has no memory left. Nothing above a task could catch it.
+int run_or_halt(const std::function<int()>& program) {
+  std::string why;
+  try {
+    return program();
+  } catch (const std::exception& error) {
+    why = error.what();
+  }
+  pr_emerg("%s has stopped the simulator: %s\n", cpu.current->comm, why.c_str());
+  halt();
+}
+
 void release_zombie(task_struct& leader) {
   user_tasks.erase(leader.pid);
   list_del_init(&leader.sibling);
@@ -31,7 +44,8 @@ void release_zombie(task_struct& leader) {
 // The idle task adopts orphans, and waits for none of them.
 void finish_process(signal_struct& process) {
   task_struct& leader = *process.leader;
-  hrtimer_cancel(&process.alarm);
+  process.alarm.reset();
+  process.timers.clear();
   const int code = leader.exit_code = process.exit_code.value_or(leader.exit_code);
   for (soc::arm::Inspector* inspector : soc::arm::inspectors) inspector->exited(leader.pid, code);
   for (task_struct& child : entries<&task_struct::sibling>(leader.children)) {
@@ -68,7 +82,7 @@ void exit_thread(int status) {
 void start_process(task_struct& child, task_struct& caller) {
   task_struct& parent = caller.signal ? *caller.signal->leader : caller;
   child.signal = new signal_struct{.leader = get_task_struct(&child), .started = now()};
-  child.signal->alarm.process = child.signal;
+
   child.signal->group = caller.signal ? caller.signal->group : child.pid;
   child.signal->session = caller.signal ? caller.signal->session : child.pid;
   if (caller.signal) child.signal->actions = caller.signal->actions;
@@ -111,9 +125,9 @@ task_struct* clone_task(std::string_view name, unsigned long flags, std::functio
   if (!mm) return error_pointer(-ENOMEM);
   // One that is being killed must leave no child behind that the killer has missed.
   task_struct* child =
-      fatal_signal_pending(&caller)
-          ? nullptr
-          : create_task(name, [program = std::move(program)] { exit_thread(program()); });
+      fatal_signal_pending(&caller) ? nullptr : create_task(name, [program = std::move(program)] {
+        exit_thread(run_or_halt(program));
+      });
   if (!child) {
     put_mm(mm);
     return error_pointer(-EAGAIN);

@@ -141,6 +141,9 @@ std::optional<SignalInfo> dequeue_signal(unsigned long wanted) {
   if (first == process.pending.end()) return std::nullopt;
   const SignalInfo info = *first;
   process.pending.erase(first);
+  if (const auto timer = process.timers.find(info.sender);
+      info.code == SI_TIMER && timer != process.timers.end())
+    timer->second->overrun = info.overrun;
   update_pending(process);
   return info;
 }

@@ -1,59 +1,12 @@
-// Calls on memory that need no file, futexes among them.
+// Calls on memory that need no file.
 #include <algorithm>
-#include <list>
 
-#include "kernel/time/time.h"
 #include "kernel/user/calls.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
 
 namespace drydock {
 namespace {
-
-// An address space and an address in it or, for shared memory, 0 and the physical address.
-using FutexKey = std::pair<u64, unsigned long>;
-
-struct FutexWaiter {
-  FutexKey key;
-  u32 bits;
-  wait_queue_head_t queue = __WAIT_QUEUE_HEAD_INITIALIZER(queue);
-  bool woken = false;
-};
-
-std::list<FutexWaiter> futex_waiters;
-
-FutexKey key_of(const u32* word) {
-  mm_struct& mm = *cpu.current->mm;
-  const auto address = reinterpret_cast<unsigned long>(word);
-  const vm_area_struct* area = vma_lookup(&mm, address);
-  if (!area || !(area->vm_flags & VM_SHARED)) return {space_of(mm).id, address};
-  if (!get_pte(mm, address)) handle_fault(mm, address, false);
-  return {0, (get_pte(mm, address) & PAGE_MASK) + offset_in_page(address)};
-}
-
-// No other task runs between the look at the word and the sleep, unless that look faults.
-long wait_for_futex(const u32* word, u32 expected, u32 bits, std::optional<Time> timeout) {
-  if (read_user<u32>(word) != expected) return -EAGAIN;
-  const auto waiter = futex_waiters.emplace(futex_waiters.end(), key_of(word), bits);
-  const int error = wait_interruptibly(waiter->queue, [&] { return waiter->woken; }, timeout);
-  futex_waiters.erase(waiter);
-  return timeout ? restart_unless_handled(error) : error;
-}
-
-long futex_call(const u32* word, int operation, int value, const void* timespec, void* /*other*/,
-                unsigned bits) {
-  enum { kWait = 0, kWake = 1, kWaitForBits = 9, kWakeBits = 10, kCommand = 0x7f };
-  const int command = operation & kCommand;
-  if (reinterpret_cast<unsigned long>(word) % sizeof *word ||
-      ((command == kWaitForBits || command == kWakeBits) && !bits))
-    return -EINVAL;
-  if (command == kWake || command == kWakeBits)
-    return wake_futex(word, value, command == kWake ? ~0U : bits);
-  if (command != kWait && command != kWaitForBits) return -ENOSYS;
-  std::optional<Time> timeout = read_timeout(timespec);
-  if (timeout && command == kWaitForBits) *timeout -= now();
-  return wait_for_futex(word, value, command == kWait ? ~0U : bits, timeout);
-}
 
 // Calls visit(area, start, end) for the part in each area. -ENOMEM if there is a hole.
 template <class Visit>
@@ -71,7 +24,7 @@ int for_each_area(unsigned long address, size_t size, Visit visit) {
   return 0;
 }
 
-// All other advice is only that.
+// Advice about the order of accesses changes nothing.
 int madvise_call(unsigned long address, size_t size, int advice) {
   const bool discards = advice == MADV_DONTNEED || advice == MADV_FREE;
   if (!discards && (advice < MADV_NORMAL || advice > MADV_WILLNEED)) return -EINVAL;
@@ -134,25 +87,12 @@ std::vector<SystemCall> calls() {
       {"munlock", 151, 229, munlock_call},
       {"cacheflush", 0xf0002, kNoNumber,
        +[](unsigned long start, unsigned long end) { return forget_code(start, end), 0; }},
-      {"futex", 240, 98, futex_call},
-      {"futex_time64", 422, kNoNumber, futex_call},
+
   };
 }
 
 const SystemCalls kCalls(calls);
 
 }  // namespace
-
-int wake_futex(const u32* address, int most, u32 bits) {
-  const FutexKey key = key_of(address);
-  int count = 0;
-  for (FutexWaiter& waiter : futex_waiters) {
-    if (waiter.woken || waiter.key != key || !(waiter.bits & bits)) continue;
-    waiter.woken = true;
-    wake_up(&waiter.queue);
-    if (++count >= most) break;
-  }
-  return count;
-}
 
 }  // namespace drydock

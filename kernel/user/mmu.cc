@@ -62,7 +62,7 @@ class Engine : arm::Bus {
   arm::Stop run(uint64_t budget, Fault& fault) {
     busy = true;
     switch_to(space_of(*cpu.current->mm));
-    if (std::exchange(thread_, cpu.current->pid) != thread_) core_->clear_exclusive();
+    if (std::exchange(thread_, cpu.current->pid) != cpu.current->pid) core_->clear_exclusive();
     const arm::Stop stop = core_->run(user().registers, budget);
     if (stop.reason != arm::Stop::kBudget) core_->clear_exclusive();
     busy = false;
@@ -78,6 +78,14 @@ class Engine : arm::Bus {
     for (auto page = code_.lower_bound(start & PAGE_MASK);
          page != code_.end() && page->first < end;)
       page = forget(page);
+  }
+
+  void forget_code_of(const inode& node) {
+    for (auto page = code_.begin(); page != code_.end();) {
+      const bool is_its =
+          page->second.device == node.i_sb->s_dev && page->second.inode == node.i_ino;
+      page = is_its ? forget(page) : std::next(page);
+    }
   }
 
   const arm::CoreOptions kind;
@@ -237,6 +245,10 @@ arm::Stop run_on_cpu(uint64_t budget) {
 
 void forget_code(unsigned long start, unsigned long end) {
   for (Engine& each : engines) each.forget_code(start, end);
+}
+
+void forget_code_of(const inode& node) {
+  for (Engine& each : engines) each.forget_code_of(node);
 }
 
 bool access_as_debugger(unsigned long address, std::span<uint8_t> bytes, bool write) {

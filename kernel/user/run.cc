@@ -82,6 +82,21 @@ void signal_bad_instruction(int signal, int code) {
     pr_info("%s[%d]: undefined instruction at pc %#lx\n", cpu.current->comm, cpu.current->pid, pc);
 }
 
+// Linux lets arm64 programs read CNTVCT_EL0, which the core lacks.
+bool emulate_counter_read() {
+  constexpr u32 kReadCounter = 0xd53b'e040, kRegisterBits = 0x1f, kZeroRegister = 31;
+  arm::Registers& registers = user().registers;
+  u32 bits = 0;
+  if (!user().is_64_bit() ||
+      !access_as_debugger(registers.pc, {reinterpret_cast<u8*>(&bits), sizeof bits}, false) ||
+      (bits & ~kRegisterBits) != kReadCounter)
+    return false;
+  if (const u32 target = bits & kRegisterBits; target != kZeroRegister)
+    registers.r[target] = now() / arm::kInstructionTime;
+  registers.pc += sizeof bits;
+  return true;
+}
+
 Interrupted run_slice(RunningThread& target) {
   for (arm::Inspector* inspector : arm::inspectors) inspector->before_instruction(target);
   if (fatal_signal_pending(cpu.current)) return {};
@@ -91,6 +106,7 @@ Interrupted run_slice(RunningThread& target) {
   spend(span);
   if (stop.reason == arm::Stop::kSupervisorCall) return make_call();
   if (stop.reason < arm::Stop::kUndefined) return {};
+  if (stop.reason == arm::Stop::kUndefined && emulate_counter_read()) return {};
   const int signal = stop.reason == arm::Stop::kAbort        ? SIGSEGV
                      : stop.reason == arm::Stop::kBreakpoint ? SIGTRAP
                                                              : SIGILL;

@@ -51,6 +51,7 @@ std::array<u8, kInfoSize> encode(const SignalInfo& info) {
   std::array<s32, kInfoSize / 4> words{info.number, 0, info.code};
   s32* details = &words[user().is_64_bit() ? 4 : 3];
   if (!is_fault(info)) details[0] = info.sender;
+  details[1] = info.overrun;
   std::memcpy(is_fault(info) ? details : details + 2, &info.value, long_size());
   return std::bit_cast<std::array<u8, kInfoSize>>(words);
 }

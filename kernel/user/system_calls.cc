@@ -85,8 +85,7 @@ long syslog_call(int action, char* buffer, int size) {
   if (action < kReadAll || action > kClear || size < 0) return -EINVAL;
   std::string text;
   if (action != kClear) {
-    for (const LogLine& line : log_buffer())
-      text += fmt::format("[{:5}.{:06}] {}\n", line.time / 1s, line.time % 1s / 1us, line.text);
+    for (const LogLine& line : log_buffer()) text += line.with_time() + "\n";
     if (std::ssize(text) > size) text.erase(0, text.find('\n', text.size() - size - 1) + 1);
     write_user(buffer, text.data(), text.size());
   }

@@ -1,5 +1,4 @@
-// Clocks, sleeps and the interval timer. Every clock but the CPU's counts from power-on.
-#include <sys/time.h>
+// Clocks and sleeps. Every clock but the CPU's counts from power-on.
 
 #include <ctime>
 
@@ -42,33 +41,6 @@ long clock_nanosleep_call(int clock, unsigned flags, const void* wanted, void* l
   return -kRestartUnlessHandled;
 }
 
-enum hrtimer_restart ring(hrtimer* timer) {
-  const auto& alarm = *static_cast<signal_struct::Alarm*>(timer);
-  post_signal(*alarm.process, {SIGALRM});
-  if (alarm.interval == Time{}) return HRTIMER_NORESTART;
-  // A shorter period would leave the CPU no time for anything else.
-  hrtimer_forward(timer, now().count(), std::max<Time>(alarm.interval, 10us).count());
-  return HRTIMER_RESTART;
-}
-
-int setitimer_call(int which, const void* wanted, void* old) {
-  if (which != ITIMER_REAL) return -EINVAL;
-  signal_struct::Alarm& alarm = cpu.current->signal->alarm;
-  const Time interval = alarm.interval;
-  const Time left =
-      hrtimer_active(&alarm) ? std::max<Time>(Time(alarm.node.expires) - now(), 1us) : Time{};
-  if (wanted) {
-    UserFields fields(wanted);
-    alarm.interval = fields.get_time(1us);
-    const Time first = fields.get_time(1us);
-    hrtimer_cancel(&alarm);
-    alarm.function = ring;
-    if (first != Time{}) hrtimer_start(&alarm, first.count(), HRTIMER_MODE_REL);
-  }
-  if (old) UserFields(old).put_time(interval, 1us).put_time(left, 1us);
-  return 0;
-}
-
 std::vector<SystemCall> calls() {
   return {
       {"clock_gettime", 263, 113, clock_gettime_call},
@@ -82,9 +54,7 @@ std::vector<SystemCall> calls() {
        +[](const void* wanted, void* left) {
          return clock_nanosleep_call(CLOCK_MONOTONIC, 0, wanted, left);
        }},
-      {"setitimer", 104, 103, setitimer_call},
-      {"getitimer", 105, 102,
-       +[](int which, void* result) { return setitimer_call(which, nullptr, result); }},
+
   };
 }
 

@@ -48,6 +48,8 @@ void release_address_space();
 // Runs the task's code for about `budget` instructions. After an abort, a signal is pending.
 arm::Stop run_on_cpu(uint64_t budget);
 void forget_code(unsigned long start, unsigned long end);
+// Translated code is trusted while its file keeps its time, so call this on setting that back.
+void forget_code_of(const struct inode& node);
 // As a debugger reaches memory: whatever its protection, and never registers.
 bool access_as_debugger(unsigned long address, std::span<uint8_t> bytes, bool write);
 

@@ -79,6 +79,15 @@ void split_at(mm_struct& mm, unsigned long address) {
   open_copy(*lower);
 }
 
+// A thread's heap grows by mprotect(), a page at a time, and must not become an area a page.
+void merge_with_previous(vm_area_struct& area) {
+  vm_area_struct* previous = vma_lookup(area.vm_mm, area.vm_start - 1);
+  if (!previous || previous->vm_file || area.vm_file || previous->vm_flags != area.vm_flags) return;
+  area.vm_pgoff = previous->vm_pgoff;
+  area.vm_start = std::exchange(previous->vm_start, previous->vm_end);
+  remove(previous);
+}
+
 bool is_free(mm_struct& mm, unsigned long start, unsigned long size) {
   const vm_area_struct* next = find_vma(&mm, start);
   return start >= kLowestAddress && start <= TASK_SIZE - size &&
@@ -281,6 +290,7 @@ int sys_mprotect(unsigned long address, size_t size, unsigned long prot) {
     forget_code(area);
     area.vm_flags = (area.vm_flags & ~kRights) | prot;
     revoke_ptes(mm, address, stop, kPteRead | kPteWrite);
+    merge_with_previous(area);
     address = stop;
   }
   return 0;

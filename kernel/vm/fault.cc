@@ -54,6 +54,12 @@ Fault make_private(vm_area_struct& area, unsigned long address, Pte pte) {
   return install(area, address, copy) ? Fault::kNone : Fault::kNoMemory;
 }
 
+void note_write(const vm_area_struct& area, page& written) {
+  written.flags |= BIT(PG_dirty);
+  if (area.vm_file && S_ISREG(area.vm_file->f_inode->i_mode))
+    area.vm_file->f_inode->i_mtime = ns_to_timespec64(now().count());
+}
+
 // Whether a write could follow with nothing to be done first, so that it need not fault again.
 bool is_ready_for_writing(const vm_area_struct& area, Pte pte) {
   if (!(area.vm_flags & VM_WRITE)) return false;
@@ -84,7 +90,7 @@ Fault handle_fault(mm_struct& mm, unsigned long address, bool write, bool force)
 
   const Pte pte = get_pte(mm, address);
   if (!allowed) return Fault::kNone;
-  if (pte & kPteCounted && write && shared) page_of(pte)->flags |= BIT(PG_dirty);
+  if (pte & kPteCounted && write && shared) note_write(*area, *page_of(pte));
   const bool writable = write || is_ready_for_writing(*area, pte);
   if (pte & kPteCounted) get_page(page_of(pte));
   set_pte(mm, address, pte | kPteRead | (writable ? kPteWrite : 0));

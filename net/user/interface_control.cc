@@ -136,7 +136,10 @@ int control_device(unsigned command, char* request) {
     case kGetMtu: return give(dev.mtu);
     case kSetMtu: return dev_set_mtu(&dev, read_user<int>(value));
     case kGetQueueLength: return give(dev.tx_queue_len);
-    case kSetQueueLength: dev.tx_queue_len = read_user<u16>(value); return 0;
+    case kSetQueueLength:
+      if (read_user<int>(value) < 0) return -EINVAL;
+      dev.tx_queue_len = read_user<int>(value);
+      return 0;
     case kGetHardwareAddress:
       std::memcpy(hardware.sa_data, dev.dev_addr,
                   std::min<size_t>(dev.addr_len, sizeof hardware.sa_data));

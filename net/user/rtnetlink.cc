@@ -162,6 +162,7 @@ int change_link(net_device& dev, Request<LinkHeader>& request) {
   given[IFLA_ADDRESS].copy(address.sa_data, sizeof address.sa_data);
   int error = given[IFLA_ADDRESS].empty() ? 0 : dev_set_mac_address(&dev, &address, nullptr);
   if (!error && given.contains(IFLA_MTU)) error = dev_set_mtu(&dev, value_in<int>(given[IFLA_MTU]));
+  if (!error && given.contains(kQueueLength)) dev.tx_queue_len = value_in<u32>(given[kQueueLength]);
   if (!error && header.changed)
     error = dev_change_flags(&dev, (dev.flags & ~header.changed) | (header.flags & header.changed),
                              nullptr);
@@ -176,7 +177,8 @@ int serve_link(u16 type, Request<LinkHeader> request, std::vector<NetlinkMessage
     return dev ? -EEXIST : add_link(name, request.given);
   if (!dev) return -ENODEV;
   if (type == kGetLink) return replies.push_back(describe(*dev)), 0;
-  return type == kRemoveLink ? -EOPNOTSUPP : change_link(*dev, request);
+  const bool renames = !name.empty() && name != dev->name;
+  return type == kRemoveLink || renames ? -EOPNOTSUPP : change_link(*dev, request);
 }
 
 bool fits(u8 family, u8 prefix) {

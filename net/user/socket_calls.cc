@@ -80,6 +80,19 @@ long send_from(const file& opened, Cursor from, const SocketName& to, unsigned f
   return done ? done : sent;
 }
 
+// Looks ahead at what has come: at the next datagram, or at up to `most` bytes of a stream.
+void peek_more(OpenSocket& state, size_t most) {
+  const size_t known = state.peeked ? state.peeked->bytes.size() : 0;
+  const unsigned ready = state.socket->readiness();
+  if ((state.peeked && state.socket->type != SOCK_STREAM) || known >= most ||
+      (ready & (Socket::kReadable | Socket::kFailed)) != Socket::kReadable)
+    return;
+  SocketMessage more;
+  if (state.socket->receive(more, most - known, 0)) return;
+  if (state.peeked) more.bytes.insert(0, state.peeked->bytes);
+  state.peeked = std::move(more);
+}
+
 // `flags` comes back as recvmsg() gives it.
 long receive_into(const file& opened, Cursor into, SocketName& from, unsigned& flags) {
   OpenSocket& state = state_of(opened);
@@ -88,6 +101,7 @@ long receive_into(const file& opened, Cursor into, SocketName& from, unsigned& f
   if (asked & kUrgent) return -EINVAL;
   for (long done = 0; into.left || !is_stream;) {
     SocketMessage message;
+    if (state.peeked) peek_more(state, into.left);
     if (state.peeked) {
       message = std::move(*state.peeked);
       state.peeked.reset();
@@ -112,10 +126,7 @@ long control_socket(file* opened, unsigned command, unsigned long argument) {
   auto* pointer = reinterpret_cast<void*>(argument);
   if (command != FIONREAD) return control_interface(command, pointer);
   OpenSocket& state = state_of(*opened);
-  SocketMessage message;
-  if (!state.peeked && state.socket->readiness() == (Socket::kReadable | Socket::kWritable) &&
-      !state.socket->receive(message, kLongestPart, 0))
-    state.peeked = std::move(message);
+  peek_more(state, kBufferSize);
   write_user<int>(pointer, state.peeked ? static_cast<int>(state.peeked->bytes.size()) : 0);
   return 0;
 }

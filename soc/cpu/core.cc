@@ -29,7 +29,12 @@ const PlugIn& plug_in() {
 }  // namespace
 
 std::unique_ptr<Core> make_core(const CoreOptions& options, Bus& bus) {
-  return plug_in().make_core(options, bus);
+  const PlugIn& loaded = plug_in();
+  try {
+    return loaded.make_core(options, bus);
+  } catch (const std::exception& error) {
+    throw InputError(std::string("the host has no memory for the ARM CPU: ") + error.what());
+  }
 }
 
 std::string disassemble(Isa isa, bool thumb, uint64_t address, std::span<const uint8_t> code) {

@@ -107,7 +107,7 @@ struct CoreOptions {
   bool precise = true;
 };
 
-// These throw an InputError if the plug-in cannot be loaded.
+// These throw an InputError if the plug-in cannot be loaded, or has no memory.
 std::unique_ptr<Core> make_core(const CoreOptions& options, Bus& bus);
 // One instruction, from the start of `code`.
 std::string disassemble(Isa isa, bool thumb, uint64_t address, std::span<const uint8_t> code);

@@ -68,6 +68,19 @@ TEST(MemoryMaps, AgreeWithASimpleModelAndGiveEveryPageBack) {
   });
 }
 
+TEST(MemoryMaps, AHeapThatGrowsByMprotectStaysOneArea) {
+  in_process([] {
+    const long heap = sys_mmap(0, 100 * PAGE_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (size_t page = 0; page < 99; ++page) {
+      ASSERT_EQ(sys_mprotect(heap + page * PAGE_SIZE, PAGE_SIZE, kReadWrite), 0);
+      ASSERT_TRUE(poke(heap + page * PAGE_SIZE, 1));
+    }
+    EXPECT_EQ(cpu.current->mm->map_count, 2);
+    EXPECT_EQ(cpu.current->mm->total_vm, 100);
+    EXPECT_EQ(peek(heap), 1);
+  });
+}
+
 TEST(MemoryMaps, AVmallocAreaIsSharedWithAProcessAndOutlivesItsOwner) {
   in_process([] {
     static char* area = static_cast<char*>(vmalloc_user(3 * PAGE_SIZE));

@@ -94,6 +94,12 @@ TEST(Vfat, AFullCardSaysSoAndStaysConsistent) {
   card.expect_clean();
 }
 
+TEST(Vfat, JobsThatShareAnOutputFileLoseNothing) {
+  const Card card(16, 40000);
+  card.run("exec > log; head -c 300000 /dev/zero & head -c 300000 /dev/zero & wait");
+  EXPECT_EQ(card.host("mtype -i card.img ::log | wc -c"), "600000\n");
+}
+
 TEST(Vfat, ACyclicChainIsAnErrorAndStopsAllWriting) {
   const Card card(12, 1440);
   card.host(

@@ -45,6 +45,8 @@ class Programs : public testing::TestWithParam<Architecture> {
 TEST_P(Programs, UseMemory) { expect_as_on_linux("memory", {"-static"}); }
 TEST_P(Programs, UseSignals) { expect_as_on_linux("signals", {"-static"}); }
 TEST_P(Programs, UseFiles) { expect_as_on_linux("files", {"-static"}); }
+TEST_P(Programs, UseLocks) { expect_as_on_linux("locks", {"-static"}); }
+TEST_P(Programs, UseTimers) { expect_as_on_linux("timers", {"-static"}); }
 TEST_P(Programs, UseSockets) { expect_as_on_linux("sockets", {"-static"}); }
 TEST_P(Programs, UseADriver) {
   expect_as_on_linux("device", {"-static"}, {"-m", in_folder("gadget/gadget.c")});
@@ -103,6 +105,39 @@ TEST_P(ArmhfPrograms, TheConsoleIsATerminalWithJobControl) {
                                             program(), "run", "--rootfs", "root"},
                                            work_.path());
   EXPECT_EQ(result.status, 0) << result.output << result.errors;
+}
+
+TEST_P(ArmhfPrograms, RunTheNewCodeOfAFileThatKeepsItsTime) {
+  install_busybox();
+  kArmhf.compile_main(work_, "return 1;");
+  fs::rename(work_ / "program", work_ / "first");
+  kArmhf.compile_main(work_, "return 2;");
+  const std::string commands =
+      "cat first > p; chmod +x p; busybox touch -d @5 p; ./p; echo $?\n"
+      "cat program > p; busybox touch -d @5 p; ./p; echo $?";
+  EXPECT_EQ(run_program(work_, commands, {"first", "--rootfs", "root"}).output, "1\n2\n");
+}
+
+TEST_P(ArmhfPrograms, ThatWaitLongForATimerHaveNotHung) {
+  kArmhf.compile_main(work_, R"(
+    int fd = syscall(SYS_timerfd_create, CLOCK_MONOTONIC, 0);
+    long setting[] = {0, 0, 200, 0};
+    syscall(SYS_timerfd_settime, fd, 0, setting, 0);
+    return read(fd, setting, 8) != 8;)",
+                      {"-static", "-include", "sys/syscall.h"});
+  EXPECT_EQ(run_program(work_).status, 0);
+}
+
+TEST(Arm64Programs, ReadTheVirtualCounter) {
+  const Workspace work;
+  kArm64.compile_main(work, R"c(
+#define READ(name) ({ unsigned long value; __asm__ volatile("mrs %0, " #name : "=r"(value)); value; })
+    unsigned long start = READ(cntvct_el0);
+    sleep(3);
+    show("seconds", (READ(cntvct_el0) - start) / READ(cntfrq_el0));
+    show("physical", IN_CHILD(READ(cntpct_el0)) == SIGILL);
+    return 0;)c");
+  EXPECT_EQ(run_program(work).output, "seconds = 3\nphysical = 1\n");
 }
 
 TEST_P(ArmhfPrograms, NeedCompatIoctl) {
@@ -234,6 +269,7 @@ TEST_P(ArmhfPrograms, ThatCannotRunSayWhy) {
       {"echo", "neither an ELF file nor a script"},
       {"#!/bin/absent -x\n", "its interpreter /bin/absent is missing"},
       {"#!/bin/sh\r\n", "its lines end in CRLF"},
+      {"\xef\xbb\xbf#!/bin/sh\n", "a byte-order mark before its #!"},
       {"#!./program\n", "Too many levels"}};
   for (const auto& [contents, message] : cases) {
     work_.write("program", contents);

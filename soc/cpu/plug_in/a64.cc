@@ -39,7 +39,6 @@ class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
     registers.fp_control = jit_->GetFpcr();
     registers.fp_status = jit_->GetFpsr();
     registers.thread_id = thread_id_;
-    executed_ += stop_.executed;
 
     return stop_;
   }
@@ -54,7 +53,10 @@ class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
 
  private:
   std::optional<uint32_t> MemoryReadCode(uint64_t at) override {
-    return at % 4 ? std::nullopt : fetch<uint32_t>(at);
+    // dynarmic would let user mode read CNTPCT_EL0, and only the core's owner knows the time.
+    constexpr uint32_t kReadPhysicalCounter = 0xd53b'e020, kUndefined = 0;
+    const std::optional<uint32_t> word = at % 4 ? std::nullopt : fetch<uint32_t>(at);
+    return word && (*word & ~0x1fU) == kReadPhysicalCounter ? kUndefined : word;
   }
   A64::Vector MemoryRead128(uint64_t at) override { return read<A64::Vector>(at); }
   void MemoryWrite128(uint64_t at, A64::Vector value) override { write(at, value); }
@@ -84,11 +86,11 @@ class A64Core : public JitCore<A64::Jit, A64::UserCallbacks, uint64_t> {
     forget_code(address & -kLine, kLine);
   }
 
-  uint64_t GetCNTPCT() override { return executed_ + stop_.executed; }
+  // dynarmic requires it, but never sees the instruction that would call it.
+  uint64_t GetCNTPCT() override { std::abort(); }
 
   uint64_t thread_id_ = 0;
   uint64_t read_only_thread_id_ = 0;
-  uint64_t executed_ = 0;
 };
 
 }  // namespace

@@ -43,6 +43,23 @@ static void names(void)
 	SHOW(rmdir("dir"));
 }
 
+static void descriptor_links(void)
+{
+	int ends[2], gone = open("gone", O_RDWR | O_CREAT, 0600);
+	struct stat status;
+	char text[8];
+
+	SHOW(symlink("gone", "soft") +
+	     linkat(AT_FDCWD, "soft", AT_FDCWD, "hard", AT_SYMLINK_FOLLOW));
+	SHOW(lstat("hard", &status) + S_ISREG(status.st_mode));
+	SHOW(pipe(ends) + dup2(ends[1], 40) + dup2(gone, 41) + write(gone, "abc", 3) +
+	     unlink("gone"));
+	SHOW(write(open("/proc/self/fd/40", O_WRONLY | O_CREAT | O_TRUNC, 0600), "ab", 2));
+	SHOW(read(ends[0], text, sizeof(text)));
+	SHOW(read(open("/proc/self/fd/41", O_RDONLY), text, sizeof(text)));
+	SHOW(posix_fallocate(gone, 0, 10000) + lseek(gone, 0, SEEK_END));
+}
+
 static void waits(void)
 {
 	struct epoll_event event = { EPOLLIN | EPOLLET, { .u64 = 1ULL << 40 } }, found[2];
@@ -96,6 +113,7 @@ int main(int count, char **arguments)
 		return atoi(arguments[1]);
 	}
 	names();
+	descriptor_links();
 	waits();
 	SHOW(kept + closed);
 	posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *[]){ "", "7", NULL },

@@ -93,6 +93,18 @@ static void local(void)
 	SHOW(listen(1, 1));
 }
 
+static void looking_ahead(void)
+{
+	int pair[2], size;
+
+	SHOW(socketpair(AF_UNIX, SOCK_STREAM, 0, pair) + write(pair[0], "abcde", 5));
+	SHOW(recv(pair[1], buffer, 2, MSG_PEEK));
+	SHOW(recv(pair[1], buffer, 9, MSG_PEEK));
+	SHOW(write(pair[0], "fg", 2) + close(pair[0]));
+	SHOW(ioctl(pair[1], FIONREAD, &size) + size);
+	SHOW(read(pair[1], buffer, 9) * 1000 + buffer[6]);
+}
+
 static void interfaces(void)
 {
 	struct ifreq request = { .ifr_name = "eth0" };
@@ -118,6 +130,7 @@ int main(void)
 	streams();
 	datagrams();
 	local();
+	looking_ahead();
 	interfaces();
 	return 0;
 }

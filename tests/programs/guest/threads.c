@@ -2,9 +2,11 @@
 #include "show.h"
 
 #include <dlfcn.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
@@ -65,6 +67,13 @@ static void *end_all(void *unused)
 	exit(3);
 }
 
+static int words[2];
+
+static void *wait_on_first_word(void *unused)
+{
+	return (void *)syscall(SYS_futex, &words[0], FUTEX_WAIT, 0, NULL);
+}
+
 static long finish(pthread_t thread)
 {
 	void *result;
@@ -116,6 +125,13 @@ int main(int count, char **arguments)
 	thread = begin(wait_for_ever, 0);
 	usleep(10000);
 	SHOW(pthread_cancel(thread) + (finish(thread) == (long)PTHREAD_CANCELED));
+
+	thread = begin(wait_on_first_word, 0);
+	while (!syscall(SYS_futex, &words[0], FUTEX_CMP_REQUEUE, 0, 1L, &words[1], 0))
+		usleep(1000);
+	SHOW(syscall(SYS_futex, &words[0], FUTEX_WAKE, 1) * 10 +
+	     syscall(SYS_futex, &words[1], FUTEX_WAKE, 1));
+	SHOW(finish(thread));
 
 	clock_gettime(CLOCK_REALTIME, &deadline);
 	deadline.tv_sec++;

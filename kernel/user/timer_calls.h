@@ -1,0 +1,18 @@
+// The arguments that the calls on every kind of timer share. Each fails the call if it is not
+// valid.
+#pragma once
+
+#include "kernel/user/calls.h"
+
+namespace drydock {
+
+// Timers follow only the clocks that count from power-on.
+void check_timer_clock(int clock);
+
+// A struct itimerspec or, with a `unit` of 1us, a struct itimerval.
+IntervalTimer::Setting read_timer_setting(const void __user* from, bool is_absolute,
+                                          Time unit = 1ns);
+// Gives 0.
+int write_timer_setting(void __user* to, const IntervalTimer::Setting& setting, Time unit = 1ns);
+
+}  // namespace drydock
