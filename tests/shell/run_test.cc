@@ -3,6 +3,12 @@
 namespace drydock::test {
 namespace {
 
+std::string repeated(const std::string& text, int count) {
+  std::string all;
+  while (count--) all += text;
+  return all;
+}
+
 // Each script must print here what it printed on real Linux. `scripts/record` asks Linux.
 class Script : public testing::TestWithParam<std::string> {};
 
@@ -25,6 +31,61 @@ TEST(Run, TakesAScriptAsEditorsSaveIt) {
   EXPECT_EQ(result.output, "bytes\r\n");
   EXPECT_EQ(result.status, 1);
   EXPECT_TRUE(contains(read_file(work / "result.json"), "\"status\": 1"));
+}
+
+TEST(Run, TakesEveryLineEndingButNotUtf16) {
+  const Workspace work;
+  work.write("my scripts/größe", "echo a\recho b\r\necho c");
+  EXPECT_EQ(work.drydock({"run", "my scripts/größe"}).output, "a\nb\nc\n");
+  EXPECT_EQ(work.drydock({"run", "-c", "echo a\r\n"}).output, "a\n");
+  work.write("wide", std::string("\xff\xfel\0s\0", 6));
+  EXPECT_TRUE(contains(work.drydock({"run", "wide"}).errors, "wide: this is UTF-16"));
+}
+
+TEST(Run, NamesTheLineOfAnOpenQuoteOrOfTooManyWords) {
+  const Workspace work;
+  EXPECT_TRUE(contains(work.drydock({"run", "-c", "ls\necho 'a\nls\nls"}).errors, "-c:2: a quote"));
+  work.write("script", "ls\necho" + repeated(" a", 100'000));
+  EXPECT_TRUE(contains(work.drydock({"run", "script"}).errors,
+                       "script:2: a statement has more than 100000 words"));
+}
+
+TEST(Run, ReapsBackgroundJobsAndKeepsTheirStatus) {
+  const Workspace work;
+  work.write("script", "set -e; false & echo $!\n" + repeated("true &\n", 1100) + "set +e\n");
+  const ProcessResult first = work.drydock({"run", "script"});
+  ASSERT_EQ(first.errors.find("can't fork"), std::string::npos);
+  work.write("script", read_file(work / "script") + "wait " + first.output + "echo $?");
+  EXPECT_EQ(work.drydock({"run", "script"}).output, first.output + "1\n");
+}
+
+TEST(Run, CopiesAndRemovesADeepTree) {
+  const std::string deep = repeated("/d", 2000);
+  const ProcessResult result = Workspace().drydock(
+      {"run", "-c",
+       "set -e; mkdir -p a" + deep + "; cp -r a b; rmdir b" + deep + "; rm -r a b; ls"});
+  EXPECT_EQ(result.output, "");
+  EXPECT_EQ(result.status, 0) << result.errors;
+}
+
+TEST(Run, LinkingAndMovingHarmNoOtherFile) {
+  const ProcessResult result = Workspace().drydock({"run", "-c", R"(
+    echo kept > a; ln -f a .; ln -sf a ./a; ln -f absent a; ln -f a b && ln -f a b && cat b
+    mount -t tmpfs none /mnt; ln -s /job/a /mnt/to; echo moved > from; mv from /mnt/to; cat a /mnt/to)"});
+  EXPECT_EQ(result.output, "kept\nkept\nmoved\n") << result.errors;
+}
+
+TEST(Run, HasTheStandardStreamsInDev) {
+  const ProcessResult result = Workspace().drydock(
+      {"run", "-c", "echo complaint > /dev/stderr; echo piped | cat /dev/stdin > /dev/stdout"});
+  EXPECT_EQ(result.output, "piped\n");
+  EXPECT_TRUE(contains(result.errors, "complaint\n"));
+}
+
+TEST(Run, IpShowsOnlyTheFamilyThatIsAskedFor) {
+  const std::string counts =
+      "ip -4 address show lo | grep -c inet; ip address show lo | grep -c inet";
+  EXPECT_EQ(Workspace().drydock({"run", "-c", counts}).output, "1\n2\n");
 }
 
 TEST(Run, NamesUnsupportedSyntaxBeforeRunningAnything) {

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "soc/boot/rom.h"
 #include "soc/cpu/processor.h"
@@ -15,6 +14,7 @@
 #include "tools/drydock/command_line.h"
 #include "tools/drydock/debug/inspection.h"
 #include "tools/drydock/host/interrupt.h"
+#include "tools/drydock/host/text.h"
 #include "tools/drydock/model/plug_in.h"
 #include "tools/drydock/model/register_trace.h"
 #include "tools/drydock/report/recorder.h"
@@ -165,12 +165,11 @@ soc::BootDevice parse_device(const std::string& given) {
                           : soc::BootDevice::kNand;
 }
 
-soc::Time parse_seconds(std::string_view given) {
-  double seconds = 0;
-  if (std::from_chars(given.begin(), given.end(), seconds).ptr != given.end() ||
-      !(seconds > 0 && seconds <= 1e6))
-    throw InputError(fmt::format("--time-limit {}: expected up to a million seconds", given));
-  return duration_cast<soc::Time>(seconds * 1s);
+soc::Time parse_time_limit(std::string_view given) {
+  const soc::Time limit = parse_time(given).value_or(0s);
+  if (limit == 0s)
+    throw InputError(fmt::format("--time-limit {}: expected up to ten million seconds", given));
+  return limit;
 }
 
 void declare(Command& command) {
@@ -185,7 +184,7 @@ void declare(Command& command) {
   command.flag("--explain", options.explain, "Narrate each step of the boot ROM");
   command.option(
       "--time-limit", "SECONDS",
-      [](const std::string& given) { options.time_limit = parse_seconds(given); },
+      [](const std::string& given) { options.time_limit = parse_time_limit(given); },
       "Fail after this much virtual time; by default, 10");
   command.text("--input", "FILE", options.input, "Type this at the UART");
   command.flag("--snapshot", options.snapshot, "Leave a card's image as it is");

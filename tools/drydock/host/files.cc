@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "soc/error.h"
+#include "tools/drydock/host/text.h"
 
 namespace drydock {
 namespace {
@@ -73,9 +74,9 @@ std::string read_file(const fs::path& path) {
 
 std::string read_text(const fs::path& path) {
   std::string text = read_file(path);
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  std::erase(text, '\r');
-  return text;
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    throw InputError(path.string() + ": this is UTF-16; save it as UTF-8");
+  return with_plain_lines(std::move(text));
 }
 
 void write_file(const fs::path& path, std::string_view contents) {

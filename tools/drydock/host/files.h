@@ -19,7 +19,7 @@ fs::path cache_folder();
 
 // Refuses a file of more than 64 MiB.
 std::string read_file(const fs::path& path);
-// Also drops a byte-order mark and the carriage returns of CRLF.
+// Also drops a byte-order mark, ends lines with a newline alone, and refuses UTF-16.
 std::string read_text(const fs::path& path);
 void write_file(const fs::path& path, std::string_view contents);
 

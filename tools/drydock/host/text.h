@@ -1,10 +1,19 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace drydock {
+
+// Drops a byte-order mark, and makes every CRLF or lone CR a newline.
+std::string with_plain_lines(std::string text);
+
+// A decimal number of `unit`s. None unless that is from zero to ten million seconds.
+std::optional<std::chrono::nanoseconds> parse_time(
+    std::string_view text, std::chrono::seconds unit = std::chrono::seconds(1));
 
 // The pieces between runs of the separators.
 inline std::vector<std::string> split(std::string_view text, std::string_view separators) {

@@ -5,6 +5,7 @@
 #include "kernel/core/cpu.h"
 #include "kernel/process/signal.h"
 #include "soc/error.h"
+#include "tools/drydock/host/text.h"
 #include "tools/drydock/run/host_terminal.h"
 #include "tools/drydock/run/line_editor.h"
 #include "tools/drydock/shell/interpreter.h"
@@ -14,7 +15,7 @@ namespace {
 
 HostTerminal* terminal;
 
-std::optional<std::string> read_host_line(size_t most = SIZE_MAX) {
+std::optional<std::string> read_host_line(size_t most) {
   std::string line;
   for (int byte = 0; line.size() < most && byte != '\n' && (byte = std::getchar()) != EOF;)
     line += static_cast<char>(byte);
@@ -60,11 +61,10 @@ std::vector<std::string> complete(const std::string& start, bool is_command) {
 
 std::optional<std::string> next_line() {
   if (isatty(STDIN_FILENO)) return edit_line(sys_getcwd() + " # ", complete);
-  std::optional<std::string> line = read_host_line();
-  if (!line) return line;
-  if (line->starts_with("\xef\xbb\xbf")) line->erase(0, 3);
-  line->erase(line->find_last_not_of("\r\n") + 1);
-  return line;
+  constexpr size_t kLongestLine = 64 << 20;
+  std::optional<std::string> line = read_host_line(kLongestLine + 1);
+  if (line && line->size() > kLongestLine) throw shell::Error("a line is longer than 64 MiB");
+  return line ? with_plain_lines(std::move(*line)) : line;
 }
 
 }  // namespace

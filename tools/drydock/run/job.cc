@@ -5,12 +5,15 @@
 #include "soc/error.h"
 #include "tools/drydock/build/builder.h"
 #include "tools/drydock/command_line.h"
+#include "tools/drydock/host/text.h"
 #include "tools/drydock/run/console.h"
 #include "tools/drydock/run/supervisor.h"
 #include "tools/drydock/shell/interpreter.h"
 
 namespace drydock {
 namespace {
+
+constexpr size_t kMostBytes = 512 << 20;
 
 bool is_module_source(const fs::path& source) {
   return fs::is_directory(source) ? fs::exists(source / "Kbuild") || fs::exists(source / "Makefile")
@@ -31,7 +34,7 @@ void declare_job_options(Command& command, JobOptions& options) {
 Job::Job(const JobOptions& options, const BoardOptions& board) {
   std::span files(options.operands);
   if (options.commands) {
-    script_ = shell::parse_script(*options.commands, "-c");
+    script_ = shell::parse_script(with_plain_lines(*options.commands), "-c");
   } else if (!files.empty()) {
     script_ = shell::parse_script(read_text(files[0]), files[0].string());
     files = files.subspan(1);
@@ -55,10 +58,15 @@ void Job::add(const fs::path& source, const BoardOptions& board) {
 
 // Links inside a folder are left out: they could lead to files that were not handed over.
 void Job::add_entry(const fs::path& source, const std::string& name) {
-  if (!fs::is_directory(source))
+  if (!fs::is_directory(source)) {
+    std::string contents = read_file(source);
+    contents.shrink_to_fit();
+    if ((bytes_ += contents.size()) > kMostBytes)
+      throw InputError(source.string() + ": the files for /job pass the limit of 512 MiB in all");
     return entries_.push_back(
-        {name, read_file(source),
+        {name, std::move(contents),
          (fs::status(source).permissions() & fs::perms::owner_exec) != fs::perms::none});
+  }
   entries_.push_back({name});
   for (const fs::directory_entry& child : fs::directory_iterator(source)) {
     if (!child.is_symlink() && (child.is_directory() || child.is_regular_file()))

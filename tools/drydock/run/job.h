@@ -44,6 +44,7 @@ class Job {
 
   std::optional<shell::Script> script_;
   std::vector<Entry> entries_;
+  size_t bytes_ = 0;
 };
 
 }  // namespace drydock

@@ -31,12 +31,14 @@ void look_for_hang() {
   const std::vector<task_struct*> processes = live_processes();
   const auto is_stuck = [](const task_struct* task) {
     return task->__state != TASK_RUNNING && !task->thread->has_timeout &&
-           !hrtimer_active(&task->signal->alarm) &&
+
            now() - task->thread->asleep_since >= kLongestSilence;
   };
-  if (processes.empty() || !std::ranges::all_of(processes, is_stuck)) return;
-  task_struct* culprit = *std::ranges::find_if(processes, [](const task_struct* task) {
-    return list_empty(&task->children) || task == live_processes().back();
+  if (processes.empty() || !std::ranges::all_of(processes, is_stuck) ||
+      IntervalTimer::any_is_armed())
+    return;
+  task_struct* culprit = *std::ranges::find_if(processes, [&](const task_struct* task) {
+    return list_empty(&task->children) || task == processes.back();
   });
   culprit->thread->hung = true;
   wake_up_process(culprit);

@@ -86,6 +86,9 @@ int dd(const Words& words) {
   if (!size || size > 256 << 20) throw Error("bs must be from 1 to 256M");
   if (std::max(seek, given.number("skip", 0)) > LLONG_MAX / size)
     throw Error("the offset is too large");
+  if ((given.has("iflag=nonblock") && !given.has("if")) ||
+      (given.has("oflag=nonblock") && !given.has("of")))
+    throw UsageError("nonblock needs a named file");
   const File input(given.has("if") ? given.text("if") : "-",
                    O_RDONLY | (given.has("iflag=nonblock") ? O_NONBLOCK : 0));
   std::optional<File> named_output;

@@ -1,6 +1,7 @@
 // Commands that list, make, copy, move and remove files.
 #include <algorithm>
 #include <array>
+#include <deque>
 
 #include "tools/drydock/shell/command.h"
 
@@ -24,6 +25,11 @@ std::optional<FileStatus> status_of(const std::string& name, Links links = Links
 bool is_directory(const std::string& name) {
   const auto status = status_of(name);
   return status && S_ISDIR(status->mode);
+}
+
+bool is_link(const std::string& name) {
+  const auto status = status_of(name, Links::kKeepLast);
+  return status && S_ISLNK(status->mode);
 }
 
 std::string link_text(const std::string& name) {
@@ -93,15 +99,25 @@ int make_directories(const Words& words) {
   });
 }
 
-void remove_tree(const std::string& name, bool recursive) {
-  const std::string what = fmt::format("can't remove '{}'", name);
-  FileStatus status{};
-  check(sys_stat(name, status, Links::kKeepLast), what);
-  if (S_ISDIR(status.mode)) {
+// A tree may be deeper than a task's stack would let a function recurse, so these walk a list.
+void remove_tree(const std::string& top, bool recursive) {
+  const auto what = [](const std::string& name) { return fmt::format("can't remove '{}'", name); };
+  Words directories;
+  for (Words waiting{top}; !waiting.empty();) {
+    const std::string name = std::move(waiting.back());
+    waiting.pop_back();
+    FileStatus status{};
+    check(sys_stat(name, status, Links::kKeepLast), what(name));
+    if (!S_ISDIR(status.mode)) {
+      check(sys_unlink(name), what(name));
+      continue;
+    }
     if (!recursive) throw Error(fmt::format("'{}' is a directory", name));
-    for (const std::string& child : list_directory(name)) remove_tree(join(name, child), true);
+    directories.push_back(name);
+    for (const std::string& child : list_directory(name)) waiting.push_back(join(name, child));
   }
-  check(S_ISDIR(status.mode) ? sys_rmdir(name) : sys_unlink(name), what);
+  for (; !directories.empty(); directories.pop_back())
+    check(sys_rmdir(directories.back()), what(directories.back()));
 }
 
 int rm(const Words& words) {
@@ -120,27 +136,52 @@ bool is_inside(const std::string& inner, const std::string& outer) {
          is_within(dir.dentry, top.dentry);
 }
 
-void copy_tree(const std::string& from, const std::string& to, bool recursive) {
+[[noreturn]] void refuse_same_file(const std::string& from, const std::string& to) {
+  throw Error(fmt::format("'{}' and '{}' are the same file", from, to));
+}
+
+// Clears the way for a new name, unless a directory has it.
+void remove_target(const std::string& from, const std::string& to) {
+  if (Path source, target; !walk_path(from, Links::kKeepLast, source) &&
+                           !walk_path(to, Links::kKeepLast, target) &&
+                           source.dentry == target.dentry)
+    refuse_same_file(from, to);
+  sys_unlink(to);
+}
+
+// Gives the names in it, if it is a directory.
+Words copy_one(const std::string& from, const std::string& to, bool recursive) {
   FileStatus source{};
   check(sys_stat(from, source, recursive ? Links::kKeepLast : Links::kFollow),
         fmt::format("can't stat '{}'", from));
   if (const auto target = status_of(to);
       target && target->dev == source.dev && target->ino == source.ino)
-    throw Error(fmt::format("'{}' and '{}' are the same file", from, to));
+    refuse_same_file(from, to);
   const std::string what = fmt::format("can't create '{}'", to);
   if (S_ISDIR(source.mode)) {
     if (!recursive) throw Error(fmt::format("omitting directory '{}'", from));
     if (is_inside(to, from)) throw Error(fmt::format("can't copy '{}' into itself", from));
     if (!is_directory(to)) check(sys_mkdir(to, source.mode), what);
-    for (const std::string& child : list_directory(from))
-      copy_tree(join(from, child), join(to, child), true);
-  } else if (S_ISLNK(source.mode)) {
+    return list_directory(from);
+  }
+  if (S_ISLNK(source.mode)) {
+    if (is_link(to)) remove_target(from, to);
     check(sys_symlink(link_text(from), to), what);
   } else if (recursive && !S_ISREG(source.mode)) {
     check(sys_mknod(to, source.mode, source.rdev), what);
   } else {
     const File input(from);
     copy_all(input.fd, File(to, O_WRONLY | O_CREAT | O_TRUNC, source.mode).fd);
+  }
+  return {};
+}
+
+void copy_tree(const std::string& top, const std::string& new_top, bool recursive) {
+  for (std::deque<std::pair<std::string, std::string>> waiting{{top, new_top}}; !waiting.empty();
+       waiting.pop_front()) {
+    const auto& [from, to] = waiting.front();
+    for (const std::string& child : copy_one(from, to, recursive))
+      waiting.emplace_back(join(from, child), join(to, child));
   }
 }
 
@@ -169,6 +210,9 @@ int mv(const Words& words) {
                          const int error = sys_rename(from, to);
                          check(error == -EXDEV ? 0 : error, fmt::format("can't rename '{}'", from));
                          if (!error) return;
+                         // A link is replaced, as by a rename, and not written through.
+                         if (is_link(to) && status_of(from, Links::kKeepLast))
+                           remove_target(from, to);
                          copy_tree(from, to, true);
                          remove_tree(from, true);
                        });
@@ -177,7 +221,8 @@ int mv(const Words& words) {
 int ln(const Words& words) {
   const Options options(words, "sf", 2);
   return for_each_pair(options.operands, [&](const std::string& from, const std::string& to) {
-    if (options.has('f') && from != to) sys_unlink(to);
+    if (options.has('f') && (options.has('s') || status_of(from, Links::kKeepLast)))
+      remove_target(from, to);
     check(options.has('s') ? sys_symlink(from, to) : sys_link(from, to), to);
   });
 }

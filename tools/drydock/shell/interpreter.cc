@@ -7,6 +7,7 @@
 
 #include "kernel/core/cpu.h"
 #include "kernel/process/process.h"
+#include "tools/drydock/host/process.h"
 #include "tools/drydock/shell/programs.h"
 
 namespace drydock::shell {
@@ -25,8 +26,7 @@ std::string name_of(const SimpleCommand& command) {
 
 int wait_for(pid_t child) {
   int status = 0;
-  if (sys_wait(child, status) < 0) return kNotFound;
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return sys_wait(child, status) < 0 ? kNotFound : shell_status(status);
 }
 
 void move_descriptor(int from, int to) {
@@ -38,14 +38,15 @@ void move_descriptor(int from, int to) {
 }  // namespace
 
 int Interpreter::run(const Script& script) {
-  for (const Statement& statement : script) {
-    if (exited_ || signal_pending(cpu.current)) break;
+  script.for_each([this](const Statement& statement) {
+    if (exited_ || signal_pending(cpu.current)) return false;
     if (statement.background) {
       status_ = guarded([&] { return start(statement); });
     } else {
       run_statement(statement);
     }
-  }
+    return true;
+  });
   return status_;
 }
 
@@ -61,6 +62,10 @@ void Interpreter::run_statement(const Statement& statement) {
 
 // A lone command is the job itself, so that `kill $!` reaches it.
 int Interpreter::start(const Statement& statement) {
+  // A job counts against the limit on processes until it has had its turn and been reaped.
+  if (last_job_) schedule();
+  for (int ended = 0, status = 0; (ended = sys_wait(-1, status, WNOHANG)) > 0;)
+    (*ended_jobs_)[ended] = shell_status(status);
   const auto& commands = statement.pipelines[0].commands;
   const bool alone = statement.pipelines.size() == 1 && commands.size() == 1;
   const auto job = [child = *this, statement, alone]() mutable {
@@ -145,8 +150,13 @@ void Interpreter::redirect(const Redirection& redirection) const {
 std::string Interpreter::expand(const std::string& word) const {
   std::string text;
   for (size_t i = 0; i < word.size(); ++i) {
-    text += word[i] != kParameter ? std::string(1, word[i])
-                                  : std::to_string(word[++i] == '?' ? status_ : last_job_);
+    if (word[i] != kParameter) {
+      text += word[i];
+    } else if (word[++i] == '?') {
+      text += std::to_string(status_);
+    } else if (last_job_) {
+      text += std::to_string(last_job_);
+    }
   }
   return text;
 }
@@ -165,9 +175,14 @@ std::optional<int> Interpreter::run_built_in(const std::string& name, const Word
     if (words != Words{"-e"} && words != Words{"+e"}) throw Error("set supports only -e and +e");
     stop_on_error_ = words[0] == "-e";
   } else if (name == "wait") {
-    for (const std::string& job : words) status = wait_for(static_cast<pid_t>(parse_number(job)));
+    for (const std::string& job : words) {
+      const auto pid = static_cast<pid_t>(parse_number(job));
+      const auto ended = ended_jobs_->find(pid);
+      status = ended == ended_jobs_->end() ? wait_for(pid) : ended->second;
+    }
     for (int ignored = 0; words.empty() && sys_wait(-1, ignored) > 0;) {
     }
+    if (words.empty()) ended_jobs_->clear();
   } else {
     return std::nullopt;
   }

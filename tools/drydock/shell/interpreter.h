@@ -26,6 +26,8 @@ class Interpreter {
 
   int status_ = 0;
   pid_t last_job_ = 0;
+  // Their statuses, for `wait`. It is shared, so that starting a child does not copy it.
+  std::shared_ptr<std::map<pid_t, int>> ended_jobs_ = std::make_shared<std::map<pid_t, int>>();
   bool stop_on_error_ = false;
   bool exited_ = false;
 };

@@ -14,6 +14,8 @@ namespace {
 constexpr std::array<std::string_view, 9> kReservedWords{
     "if", "for", "while", "until", "case", "function", "{", "!", "[["};
 
+constexpr size_t kMostWords = 100'000;
+
 bool is_one_of(char letter, std::string_view letters) {
   return letters.find(letter) != letters.npos;
 }
@@ -23,11 +25,9 @@ class Parser {
   Parser(std::string_view text, std::string_view source)
       : text_(text), rest_(text), source_(source) {}
 
-  Script script() {
+  void for_each(const std::function<bool(const Statement&)>& visit) {
     if (text_.find('\0') != text_.npos) fail("this is not a script: it has a NUL byte");
-    Script statements;
-    for (skip_lines(); !rest_.empty(); skip_lines()) statements.push_back(statement());
-    return statements;
+    for (skip_lines(); !rest_.empty() && visit(statement());) skip_lines();
   }
 
  private:
@@ -46,7 +46,10 @@ class Parser {
   }
 
   char next() {
-    if (rest_.empty()) fail("a quote is not closed");
+    if (rest_.empty()) {
+      rest_ = word_start_;
+      fail("a quote is not closed");
+    }
     const char letter = rest_.front();
     rest_.remove_prefix(1);
     return letter;
@@ -64,6 +67,7 @@ class Parser {
   }
 
   Statement statement() {
+    words_ = 0;
     Statement result{{pipeline(Pipeline::kAlways)}};
     for (bool on_success; (on_success = take("&&")) || take("||");) {
       skip_lines();
@@ -124,7 +128,9 @@ class Parser {
   bool ends_word() const { return rest_.empty() || is_one_of(rest_.front(), " \t\n;&|<>"); }
 
   std::string word() {
+    if (++words_ > kMostWords) fail(fmt::format("a statement has more than {} words", kMostWords));
     if (rest_.starts_with('~')) unsupported("~");
+    word_start_ = rest_;
     std::string result;
     while (!ends_word()) {
       const char letter = next();
@@ -158,12 +164,21 @@ class Parser {
   }
 
   std::string_view text_, rest_, source_;
+  std::string_view word_start_;
+  size_t words_ = 0;  // In this statement.
 };
 
 }  // namespace
 
+void Script::for_each(const std::function<bool(const Statement&)>& visit) const {
+  Parser(text_, "").for_each(visit);
+}
+
 Script parse_script(std::string_view text, std::string_view source) {
-  return Parser(text, source).script();
+  Parser(text, source).for_each([](const Statement&) { return true; });
+  Script script;
+  script.text_ = text;
+  return script;
 }
 
 }  // namespace drydock::shell

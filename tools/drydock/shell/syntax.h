@@ -2,6 +2,7 @@
 // error.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -34,9 +35,19 @@ struct Statement {
   bool background = false;
 };
 
-using Script = std::vector<Statement>;
+// It keeps only its text, which takes far less memory than its statements would.
+class Script {
+ public:
+  // Calls `visit` with each statement, until that gives false.
+  void for_each(const std::function<bool(const Statement&)>& visit) const;
 
-// Throws an InputError that starts with "SOURCE:LINE: ".
+ private:
+  friend Script parse_script(std::string_view text, std::string_view source);
+
+  std::string text_;
+};
+
+// Checks all of it. Throws an InputError that starts with "SOURCE:LINE: ".
 Script parse_script(std::string_view text, std::string_view source);
 
 }  // namespace drydock::shell

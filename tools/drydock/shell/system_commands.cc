@@ -1,7 +1,7 @@
-// Commands about processes, time, memory and mounts.
+// Commands about processes, time, memory, the kernel's log and mounts.
 #include <algorithm>
-#include <charconv>
 
+#include "kernel/lib/printk.h"
 #include "kernel/mm/usage.h"
 #include "kernel/process/process.h"
 #include "kernel/time/time.h"
@@ -13,16 +13,12 @@ namespace drydock::shell {
 namespace {
 
 int sleep_command(const Words& words) {
-  constexpr double kLongest = 1e7;
   const std::string text = Options(words, "", 1, 1).operands[0];
-  double seconds = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
-  const std::string_view unit = end;
-  seconds *= unit.empty() || unit == "s" ? 1 : unit == "m" ? 60 : unit == "h" ? 3600 : -1;
-  if (error != std::errc() || !(seconds >= 0 && seconds <= kLongest))
-    throw Error(fmt::format("invalid time '{}'", text));
-  sleep_for(std::chrono::duration_cast<Time>(std::chrono::duration<double>(seconds)),
-            TASK_INTERRUPTIBLE);
+  const std::chrono::seconds unit = text.ends_with('h') ? 3600s : text.ends_with('m') ? 60s : 1s;
+  const bool has_unit = unit != 1s || text.ends_with('s');
+  const std::optional<Time> time = parse_time(text.substr(0, text.size() - has_unit), unit);
+  if (!time) throw Error(fmt::format("invalid time '{}'", text));
+  sleep_for(*time, TASK_INTERRUPTIBLE);
   return 0;
 }
 
@@ -64,6 +60,21 @@ int free_command(const Words& words) {
                     "buff/cache", scaled(total_pages()),
                     scaled(total_pages() - nr_free_pages() - cached_pages()),
                     scaled(nr_free_pages()), scaled(cached_pages())));
+  return 0;
+}
+
+int dmesg(const Words& words) {
+  const Options options(words, "cCtn:", 0, 0);
+  if (options.has('n')) {
+    set_console_level(static_cast<int>(options.number('n', 0)));
+    return 0;
+  }
+  std::string text;
+  for (const LogLine& line : log_buffer()) {
+    text += (options.has('t') ? line.text : line.with_time()) + "\n";
+  }
+  if (options.has('c') || options.has('C')) log_buffer().clear();
+  if (!options.has('C')) print(text);
   return 0;
 }
 
@@ -153,6 +164,7 @@ const Program kSleep("sleep", "SECONDS", sleep_command);
 const Program kKill("kill", "[-SIGNAL] PID...", kill_command);
 const Program kPs("ps", "", ps);
 const Program kFree("free", "[-km]", free_command);
+const Program kDmesg("dmesg", "[-cCt] [-n LEVEL]", dmesg);
 const Program kDevmem("devmem", "ADDRESS [8|16|32 [VALUE]]", devmem);
 const Program kMount("mount", "[-r] [-t TYPE] [-o ro,rw,bind,remount] [[SOURCE] DIRECTORY]",
                      mount_command);

@@ -41,7 +41,7 @@ std::string describe(const net_device& dev) {
                      fmt::join(std::span(dev.broadcast, dev.addr_len), ":"));
 }
 
-std::string show_devices(Cursor& words, std::initializer_list<bool> families) {
+std::string show_devices(Cursor& words, const std::vector<bool>& families) {
   words.take("show", 1) || words.take("list", 1);
   words.take("dev");
   const net_device* only = words.done() ? nullptr : &find_device(words.next());
@@ -120,9 +120,9 @@ std::string link(Cursor& words) {
   return "";
 }
 
-std::string address(Cursor& words) {
+std::string address(Cursor& words, const std::vector<bool>& families) {
   const bool adds = words.take("add", 1);
-  if (!adds && !words.take("delete", 1)) return show_devices(words, {true, false});
+  if (!adds && !words.take("delete", 1)) return show_devices(words, families);
   const Subnet subnet = parse_subnet(words.next());
   if (!words.take("dev")) words.reject();
   net_device& dev = find_device(words.next());
@@ -163,16 +163,19 @@ std::string route(Cursor& words, bool v4) {
 
 int ip(const Words& given) {
   Cursor words(given);
-  const bool v4 = words.take("-4") || !words.take("-6");
+  // Each is true for IPv4.
+  const std::vector<bool> families = words.take("-4")   ? std::vector{true}
+                                     : words.take("-6") ? std::vector{false}
+                                                        : std::vector{true, false};
   std::string text;
   {
     const RtnlLock lock;
     if (words.take("link", 1)) {
       text = link(words);
     } else if (words.take("address", 1)) {
-      text = address(words);
+      text = address(words, families);
     } else if (words.take("route", 1)) {
-      text = route(words, v4);
+      text = route(words, families[0]);
     } else {
       words.reject();
     }
@@ -194,7 +197,7 @@ int sysctl(const Words& words) {
 
 const Program kIp(
     "ip",
-    "[-6] link [set DEV up|down|mtu N|address MAC|promisc on|off | add link DEV name NAME "
+    "[-4|-6] link [set DEV up|down|mtu N|address MAC|promisc on|off | add link DEV name NAME "
     "type vlan id N] | address [add|del PREFIX dev DEV] | route [add|del PREFIX [via ADDRESS] [dev "
     "DEV]]",
     ip);

@@ -1,4 +1,3 @@
-#include <charconv>
 #include <numeric>
 
 #include "kernel/time/time.h"
@@ -6,17 +5,16 @@
 #include "net/ipv6/ipv6.h"
 #include "net/socket/raw.h"
 #include "soc/inet_checksum.h"
+#include "tools/drydock/host/text.h"
 #include "tools/drydock/shell/network/arguments.h"
 
 namespace drydock::shell {
 namespace {
 
-Time parse_seconds(std::string_view text) {
-  double seconds = -1;
-  if (std::from_chars(text.begin(), text.end(), seconds).ptr != text.end() ||
-      !(seconds >= 0 && seconds <= 1e6))
-    throw Error(fmt::format("invalid time '{}'", text));
-  return duration_cast<Time>(seconds * 1s);
+Time parse_seconds(const std::string& text) {
+  const std::optional<Time> time = parse_time(text);
+  if (!time) throw Error(fmt::format("invalid time '{}'", text));
+  return *time;
 }
 
 class Pinger {
