@@ -2,7 +2,7 @@
 # templates, the report's page, the lessons, the board and the built-in drivers.
 
 set(data ${PROJECT_BINARY_DIR}/share/drydock)
-file(MAKE_DIRECTORY ${data}/modules)
+file(MAKE_DIRECTORY ${data}/modules ${data}/unchecked-modules)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernel/include ${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/soc/boards ${data}/boards SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/linux-names.txt.gz ${data}/linux-names.txt.gz SYMBOLIC)
@@ -37,9 +37,11 @@ foreach(kbuild IN LISTS kbuild_files)
   cmake_path(GET kbuild PARENT_PATH folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*)
-  add_custom_command(OUTPUT ${data}/modules/${name}.ko
-    COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
-            $<TARGET_FILE:drydock> build ${folder} -o ${data}/modules/${name}.ko
+  set(build ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
+            $<TARGET_FILE:drydock> build ${folder})
+  add_custom_command(OUTPUT ${data}/modules/${name}.ko ${data}/unchecked-modules/${name}.ko
+    COMMAND ${build} --checks off -o ${data}/unchecked-modules/${name}.ko
+    COMMAND ${build} -o ${data}/modules/${name}.ko
             --compile-commands ${PROJECT_BINARY_DIR}/drivers/${name}/compile_commands.json
             $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:--werror>
     DEPENDS drydock ${sources}

@@ -5,8 +5,10 @@
 // allows: it holds every line for ever, so bytes cross only at clean() and invalidate().
 #pragma once
 
+#include <climits>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "soc/address.h"
@@ -50,13 +52,13 @@ class Dram {
   [[nodiscard]] bool reach(PhysAddr address, size_t size, bool writes) const {
     if (accesses_to_error_ && !--accesses_to_error_) [[unlikely]]
       return false;
-    const bool in_dram = range_.contains(address, size);
-    if (in_dram && size && bypassed(page_of(address))) return true;
-    if (on_streaming_access && size) on_streaming_access(address, size, writes);
-    return in_dram;
+    if (size && !bypassed(address) && on_streaming_access)
+      on_streaming_access(address, size, writes);
+    return range_.contains(address, size);
   }
   [[nodiscard]] bool read(PhysAddr address, std::span<uint8_t> bytes) const {
-    if (!reach(address, bytes.size(), false)) return false;
+    if (!reach(address, bytes.size(), false)) [[unlikely]]
+      return false;
     copy({uncached(address), bytes.size()}, bytes.data());
     return true;
   }
@@ -67,18 +69,24 @@ class Dram {
   }
   // For a burst that is put together from pieces: where to store it, or null for a bus error.
   [[nodiscard]] uint8_t* begin_write(PhysAddr address, size_t size) {
-    if (!reach(address, size, true)) return nullptr;
-    if (size && !bypassed(page_of(address))) mark_stale(address, size);
+    if (!reach(address, size, true)) [[unlikely]]
+      return nullptr;
+    if (size && !bypassed(address)) mark_stale(address, size);
     return uncached(address);
+  }
+  // True if an access to these bytes cannot fail, and is simply one to the uncached view. That is
+  // so for nearly every descriptor.
+  bool is_plain(PhysAddr address, size_t size) const {
+    return bypassed(address) && raw(address) % kPage + size <= kPage && !accesses_to_error_;
   }
 
   // Only a hint to the host, that a device will soon write here.
   void expect_write(PhysAddr address) const {
     for (const size_t line : {size_t{0}, kCacheLine}) {
-      __builtin_prefetch(cached(address + line));
-      __builtin_prefetch(uncached(address + line), 1);
+      __builtin_prefetch(cached(address) + line);
+      __builtin_prefetch(uncached(address) + line, 1);
     }
-    if (range_.contains(address)) __builtin_prefetch(&stale_lines(page_of(address)), 1);
+    __builtin_prefetch(stale_bits(raw(address) / kCacheLine), 1);
   }
 
   // Lets devices see what the CPU wrote.
@@ -88,7 +96,10 @@ class Dram {
   // Lets the CPU see what devices wrote, in whole cache lines.
   void invalidate(AddressRange range);
   // Forgets what devices wrote earlier, so that a new transfer starts afresh.
-  void forget_device_writes(AddressRange range);
+  void forget_device_writes(AddressRange range) {
+    for_each_word(
+        range, [](uint8_t* bits, uint64_t lines) { store(bits, load<uint64_t>(bits) & ~lines); });
+  }
   // Says whether the CPU reaches these whole pages through the uncached view.
   void set_cache_bypass(AddressRange pages, bool bypass);
 
@@ -100,6 +111,10 @@ class Dram {
     if (on_doorbell) on_doorbell(ring);
   }
 
+  // A ring reaches from its start to the next ring's, or to the end of its allocation.
+  AddressRange extent_of(const DescriptorRing& ring,
+                         std::span<const AddressRange> allocations) const;
+
   // Models add their rings here.
   std::vector<const DescriptorRing*> rings;
   // For a checker. The second is told of bus masters' accesses outside the pages that bypass the
@@ -108,19 +123,29 @@ class Dram {
   void (*on_streaming_access)(PhysAddr address, size_t size, bool writes) = nullptr;
 
  private:
-  size_t page_of(PhysAddr address) const { return (raw(address) - raw(range_.start)) / kPage; }
-  uint8_t& bypassed(size_t page) const { return bypass_flags_.data()[page]; }
-  uint64_t& stale_lines(size_t page) const {
-    return reinterpret_cast<uint64_t*>(stale_lines_.data())[page];
-  }
+  uint8_t& bypassed(PhysAddr address) const { return bypass_flags_.data()[raw(address) / kPage]; }
+  uint8_t* stale_bits(size_t line) const { return stale_lines_.data() + line / CHAR_BIT; }
+  // Calls visit(an unaligned word of stale_lines_, its bits for the lines that the range touches).
   template <class Visit>
-  void for_each_page(AddressRange range, Visit visit);
+  [[gnu::always_inline]] void for_each_word(AddressRange range, Visit visit) {
+    constexpr size_t kLinesInWord = 64;
+    if (!range.size) return;
+    const size_t first = raw(range.start) / kCacheLine;
+    size_t last =
+        (size_t{raw(range.start)} + range.size - 1) / kCacheLine - first + first % CHAR_BIT;
+    uint8_t* bits = stale_bits(first);
+    uint64_t lines = ~uint64_t{0} << first % CHAR_BIT;
+    for (; last >= kLinesInWord; last -= kLinesInWord, bits += sizeof lines) [[unlikely]]
+      visit(bits, std::exchange(lines, ~uint64_t{0}));
+    visit(bits, lines & ((uint64_t{2} << last) - 1));
+  }
   void mark_stale(PhysAddr address, size_t size);
 
   AddressRange range_;
   HostMemory cached_;
   HostMemory uncached_;
-  // A bit for each line that a device wrote, so that invalidate() copies only those.
+  // These two cover the whole bus. The first has a bit for each line that a device wrote, so that
+  // invalidate() copies only those.
   HostMemory stale_lines_;
   HostMemory bypass_flags_;
   mutable unsigned accesses_to_error_ = 0;

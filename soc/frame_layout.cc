@@ -62,18 +62,18 @@ void FrameLayout::parse_ipv6(Bytes packet) {
 uint16_t FrameLayout::transport_checksum(Bytes frame) const {
   uint64_t sum = 0;
   if (protocol != IpProtocol::kIcmp) {
-    sum = checksum_add(uint64_t{__builtin_bswap16(end - transport)} +
-                           __builtin_bswap16(static_cast<uint16_t>(protocol)),
-                       addresses(frame));
+    const uint8_t* ends = addresses(frame).data();
+    sum = (is_ipv4() ? sum_of_words(ends, 2) : sum_of_words(ends, 8)) +
+          __builtin_bswap16(end - transport) + __builtin_bswap16(static_cast<uint16_t>(protocol));
   }
-  return checksum_finish(checksum_add(sum, frame.subspan(transport, end - transport)));
+  return checksum_finish(checksum_add(sum, {&frame[transport], end - transport}));
 }
 
 void FrameLayout::fill_ip_checksum(MutableBytes frame) const {
   if (!is_ipv4()) return;
   uint8_t* field = &frame[payload.offset + 10];
   store<uint16_t>(field, 0);
-  store(field, checksum(ip_header(frame)));
+  store(field, ipv4_header_checksum(ip_header(frame)));
 }
 
 void FrameLayout::fill_transport_checksum(MutableBytes frame) const {

@@ -44,7 +44,7 @@ struct FrameLayout {
   bool is_ip() const { return transport != 0; }
   bool is_ipv4() const { return is_ip() && payload.type == EtherType::kIpv4; }
   Bytes ip_header(Bytes frame) const {
-    return frame.subspan(payload.offset, transport - payload.offset);
+    return {&frame[payload.offset], transport - payload.offset};
   }
   // The source address, then the destination.
   Bytes addresses(Bytes frame) const {

@@ -23,4 +23,6 @@ namespace drydock::soc {
 
 uint64_t sum_of_blocks(const uint8_t* bytes, size_t count) { return sum_in_lanes(bytes, count); }
 
+uint16_t checksum(Bytes bytes) { return checksum_finish(checksum_add(0, bytes)); }
+
 }  // namespace drydock::soc

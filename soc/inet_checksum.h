@@ -9,6 +9,14 @@ namespace drydock::soc {
 inline constexpr size_t kChecksumBlock = 64;
 uint64_t sum_of_blocks(const uint8_t* bytes, size_t count);
 
+// For a count that the compiler knows.
+[[gnu::always_inline]] inline uint64_t sum_of_words(const uint8_t* bytes, size_t count) {
+  uint64_t sum = 0;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; ++i) sum += load<uint32_t>(bytes + i * sizeof(uint32_t));
+  return sum;
+}
+
 // Adds `bytes` to a running sum. Only the last piece may have an odd length.
 inline uint64_t checksum_add(uint64_t sum, Bytes bytes) {
   const uint8_t* next = bytes.data();
@@ -18,15 +26,14 @@ inline uint64_t checksum_add(uint64_t sum, Bytes bytes) {
     next += left - left % kChecksumBlock;
     left %= kChecksumBlock;
   }
-  for (; left >= 8; left -= 8, next += 8)
-    sum += uint64_t{load<uint32_t>(next)} + load<uint32_t>(next + 4);
-  if (left & 4) {
-    sum += load<uint32_t>(next);
-    next += 4;
-    left -= 4;
+#pragma GCC unroll 4
+  for (size_t run = kChecksumBlock / 2; run >= sizeof(uint32_t); run /= 2) {
+    if (!(left & run)) continue;
+    sum += sum_of_words(next, run / sizeof(uint32_t));
+    next += run;
   }
   if (left & 2) sum += load<uint16_t>(next);
-  if (left & 1) sum += next[left - 1];
+  if (left & 1) sum += next[left & 2];
   return sum;
 }
 
@@ -37,6 +44,13 @@ constexpr uint16_t checksum_finish(uint64_t sum) {
   return ~(half + std::rotr(half, 16)) >> 16;
 }
 
-inline uint16_t checksum(Bytes bytes) { return checksum_finish(checksum_add(0, bytes)); }
+uint16_t checksum(Bytes bytes);
+
+inline uint16_t ipv4_header_checksum(Bytes header) {
+  constexpr size_t kWordsWithoutOptions = 5;
+  if (header.size() != kWordsWithoutOptions * sizeof(uint32_t)) [[unlikely]]
+    return checksum(header);
+  return checksum_finish(sum_of_words(header.data(), kWordsWithoutOptions));
+}
 
 }  // namespace drydock::soc

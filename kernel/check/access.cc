@@ -58,7 +58,8 @@ void watch_accesses() {
   });
   observe<event::PacketReceived>([](event::PacketReceived& e) {
     if (*shadow::of(e.skb)) return check_range(e.skb, 1, true);
-    check_range(e.skb->data, skb_headlen(e.skb), false);
+    if (!shadow::is_good(e.skb->data, skb_headlen(e.skb)))
+      check_range(e.skb->data, skb_headlen(e.skb), false);
   });
 }
 
@@ -79,6 +80,10 @@ void check_range(const void* start, size_t size, bool writes) {
                  ? report_heap_access(bad, size, writes)
                  : report_global_access(bad, size, writes);
   }
+}
+
+void __check_range(const void* start, size_t size, bool writes) {
+  check_range(start, size, writes);
 }
 
 void __add_globals(const __sanitized_global* table, size_t count) {
@@ -103,8 +108,10 @@ void* linux_memcpy(void* to, const void* from, size_t size) {
 }
 
 void* linux_memmove(void* to, const void* from, size_t size) {
-  check_range(from, size, false);
-  check_range(to, size, true);
+  if (checks_on && !(shadow::is_good(from, size) && shadow::is_good(to, size))) {
+    check_range(from, size, false);
+    check_range(to, size, true);
+  }
   return std::memmove(to, from, size);
 }
 

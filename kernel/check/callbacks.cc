@@ -3,6 +3,7 @@
 #include <map>
 
 #include "kernel/check/checkers.h"
+#include "kernel/check/page_filter.h"
 #include "kernel/core/callback_events.h"
 #include "kernel/mm/events.h"
 #include "kernel/mm/memory.h"
@@ -16,14 +17,16 @@ struct Callback : event::Armed {
 };
 
 std::map<const void*, Callback> armed;
+PageFilter ever_armed;
 
 void on_armed(event::Armed& e) {
   // Nothing would tell us when one on a stack had gone.
-  if (!is_kernel_code(e.code) && (is_dram_pointer(e.object) || module_containing(e.object)))
-    armed[e.object] = {e, calling_site()};
+  if (is_kernel_code(e.code) || !(is_dram_pointer(e.object) || module_containing(e.object))) return;
+  armed[e.object] = {e, calling_site()};
+  ever_armed.add(e.object);
 }
 
-void on_freed(event::Freed& e) {
+[[gnu::noinline]] void check_none_is_pending(const event::Freed& e) {
   const void* end = static_cast<const char*>(e.object) + e.room;
   for (auto each = armed.lower_bound(e.object); each != armed.end() && each->first < end;
        each = armed.erase(each)) {
@@ -41,7 +44,9 @@ void on_freed(event::Freed& e) {
 
 void watch_callbacks() {
   observe(on_armed);
-  observe(on_freed);
+  observe<event::Freed>([](event::Freed& e) {
+    if (ever_armed.may_hold(e.object, e.room)) check_none_is_pending(e);
+  });
 }
 
 bool audit_callbacks(const module* unloading) {

@@ -38,7 +38,21 @@ struct Origin {
   uint64_t serial;
   const device* dev;  // The one being probed or opened, if any.
 };
-Origin present_origin();
+inline uint64_t last_serial;
+// The probes and opens that have begun and not ended. They nest: a MAC's leads to its PHY's.
+struct SetUp {
+  const task_struct* task;
+  Origin origin;
+};
+inline std::vector<SetUp> set_ups;
+
+inline Origin present_origin() {
+  const device* dev = nullptr;
+  for (const SetUp& each : set_ups) [[unlikely]] {
+    if (each.task == cpu.current && !cpu.interrupt_frame) dev = each.origin.dev;
+  }
+  return {++last_serial, dev};
+}
 
 // What a failed set-up, an unbinding or an unloading should have left nothing of.
 struct Audit {

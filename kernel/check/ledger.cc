@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "kernel/check/checkers.h"
+#include "kernel/check/page_filter.h"
 #include "kernel/mm/events.h"
 
 namespace drydock {
@@ -15,20 +16,8 @@ struct Held : Acquired {
   Site site;
 };
 
-struct SetUp {
-  const task_struct* task;
-  Origin origin;
-};
-
 std::vector<Held> held;
-std::vector<SetUp> under_way;  // They nest: a MAC's probe leads to its PHY's.
-uint64_t last_serial;
-// Spares nearly every free a search: it has the bit of whatever a handler has ever been given.
-uint64_t handler_data_filter;
-
-uint64_t filter_bit(const void* object) {
-  return uint64_t{1} << reinterpret_cast<uintptr_t>(object) % 61;
-}
+PageFilter given_to_handlers;
 
 void on_acquired(Acquired& e) {
   const Site site = calling_site();
@@ -41,7 +30,7 @@ void on_acquired(Acquired& e) {
   // A first probe may register something, or start a thread, that serves the whole module.
   if (e.dev || e.type == Acquired::kRegistration || e.type == Acquired::kThread) origin.dev = e.dev;
   held.push_back({e, origin, site});
-  if (e.type == Acquired::kInterrupt) handler_data_filter |= filter_bit(e.code);
+  if (e.type == Acquired::kInterrupt) given_to_handlers.add(e.code);
 }
 
 void on_released(event::Released& e) {
@@ -53,9 +42,7 @@ void on_released(event::Released& e) {
 }
 
 // A managed interrupt can only go after remove() has returned, so it is judged if it comes.
-void on_freed(event::Freed& e) {
-  if (!(handler_data_filter & filter_bit(e.object))) [[likely]]
-    return;
+[[gnu::noinline]] void check_no_handler_is_given(const event::Freed& e) {
   for (const Held& each : held) {
     if (each.type == Acquired::kInterrupt && each.code == e.object &&
         !each.site.function_called().starts_with("devm_")) {
@@ -89,10 +76,10 @@ void audit_device(const Audit& audit) {
 }
 
 void on_set_up_ended(event::SetUpEnded& e) {
-  const auto latest_first = std::views::reverse(under_way);
+  const auto latest_first = std::views::reverse(set_ups);
   const auto mine = std::ranges::find(latest_first, cpu.current, &SetUp::task);
   const uint64_t since = mine->origin.serial;
-  under_way.erase(std::prev(mine.base()));
+  set_ups.erase(std::prev(mine.base()));
   if (!e.error || !e.dev) return;
   if (e.step == event::SetUpEnded::kProbe)
     return audit_device({"after the probe has failed", e.dev, since});
@@ -115,21 +102,16 @@ void on_unloading(event::ModuleUnloading& e) {
 
 }  // namespace
 
-Origin present_origin() {
-  for (const SetUp& each : std::views::reverse(under_way)) {
-    if (each.task == cpu.current && !cpu.interrupt_frame) return {++last_serial, each.origin.dev};
-  }
-  return {++last_serial, nullptr};
-}
-
 void watch_resources() {
   observe(on_acquired);
   observe(on_released);
-  observe(on_freed);
+  observe<event::Freed>([](event::Freed& e) {
+    if (given_to_handlers.may_hold(e.object, 1)) check_no_handler_is_given(e);
+  });
   observe(on_set_up_ended);
   observe(on_unloading);
   observe<event::SetUpBegins>(
-      [](auto& e) { under_way.push_back({cpu.current, {++last_serial, e.dev}}); });
+      [](auto& e) { set_ups.push_back({cpu.current, {++last_serial, e.dev}}); });
   observe<event::Unbound>([](auto& e) { audit_device({"after the driver is unbound", e.dev}); });
 }
 

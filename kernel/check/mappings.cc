@@ -2,6 +2,7 @@
 // owns, and that a device keeps within what is mapped for it.
 #include <algorithm>
 #include <array>
+#include <deque>
 
 #include "kernel/check/checkers.h"
 #include "kernel/check/shadow.h"
@@ -18,14 +19,25 @@ constexpr std::array kDirections{"DMA_BIDIRECTIONAL", "DMA_TO_DEVICE", "DMA_FROM
 constexpr std::array kMappers{"dma_map_single", "dma_map_page", "dma_alloc_coherent"};
 constexpr size_t kRemembered = 256;
 
+struct Interval {
+  dma_addr_t start = U32_MAX;
+  dma_addr_t end = 0;
+
+  bool operator==(const Interval&) const = default;
+};
+
 struct Mapping : DmaRange {
-  Site mapped;
-  Site changed;   // Where it was last synced for the CPU, or freed, or unmapped.
-  uint32_t next;  // Of those that start in the same page, or of the spare ones.
+  Mapping* next;  // Of those that start in the same page, or of the spare ones.
+  // What was last marked as the device's, and bounds on what the CPU has been given since. A pool
+  // syncs a whole buffer back each time, of which only a frame's worth need be marked again.
+  Interval marked;
+  Interval lent;
   bool live;
   bool checked;
   bool given_to_cpu;
   bool memory_freed;
+  Site mapped;
+  Site changed;  // Where it was last synced for the CPU, or freed, or unmapped.
 
   bool holds(dma_addr_t address, size_t bytes = 1) const {
     return uint64_t{address - handle} + bytes <= size;
@@ -36,28 +48,28 @@ struct Mapping : DmaRange {
 };
 
 // An unmapped one waits in a queue before its record is used again, to explain a late access.
-std::vector<Mapping> mappings(1);  // The first stands for none.
-uint32_t oldest_spare, newest_spare, spare_count;
-uint32_t* first_in_page;
+std::deque<Mapping> mappings;
+Mapping *oldest_spare, *newest_spare;
+size_t spare_count;
+Mapping** first_in_page;  // For every page of the bus.
 uint32_t most_pages_spanned;
 
 // The link to a live mapping that starts at or below `address` and suits, or null.
 template <class Suits>
-uint32_t* find_link(dma_addr_t address, uint32_t pages_back, Suits suits) {
-  if (!dram->range().contains(soc::PhysAddr(address))) return nullptr;
-  const uint32_t page = PFN_DOWN(address - raw(dram->range().start));
-  for (uint32_t back = 0; back <= std::min(pages_back, page); ++back) {
-    for (uint32_t* link = &first_in_page[page - back]; *link; link = &mappings[*link].next) {
-      if (suits(mappings[*link])) return link;
+[[gnu::always_inline]] inline Mapping** find_link(dma_addr_t address, uint32_t pages_back,
+                                                  Suits suits) {
+  for (size_t page = PFN_DOWN(address);; --page, --pages_back) {
+    for (Mapping** link = &first_in_page[page]; *link; link = &(*link)->next) {
+      if (suits(**link)) return link;
     }
+    if (!pages_back || !page) return nullptr;
   }
-  return nullptr;
 }
 
 template <class Suits>
-Mapping* find(dma_addr_t address, Suits suits) {
-  const uint32_t* link = find_link(address, most_pages_spanned, suits);
-  return link ? &mappings[*link] : nullptr;
+[[gnu::always_inline]] inline Mapping* find(dma_addr_t address, Suits suits) {
+  Mapping** link = find_link(address, most_pages_spanned, suits);
+  return link ? *link : nullptr;
 }
 
 Mapping* find_holding(dma_addr_t address) {
@@ -67,61 +79,62 @@ Mapping* find_holding(dma_addr_t address) {
 
 // The latest mapping of an address that is mapped no longer, or whose memory has been freed.
 const Mapping& former(dma_addr_t address) {
+  static const Mapping none{};
   const Mapping* found =
       find(address, [=](const Mapping& each) { return each.holds(address) && each.memory_freed; });
   if (found) return *found;
-  for (uint32_t each = oldest_spare; each; each = mappings[each].next) {
-    if (mappings[each].holds(address)) found = &mappings[each];
+  for (const Mapping* each = oldest_spare; each; each = each->next) {
+    if (each->holds(address)) found = each;
   }
-  return found ? *found : mappings[0];
+  return found ? *found : none;
 }
 
-void mark(dma_addr_t handle, size_t size, shadow::Mark value) {
-  shadow::mark(phys_to_virt(handle), size, value);
+void mark(dma_addr_t start, dma_addr_t end, shadow::Mark value) {
+  shadow::mark(phys_to_virt(start), end - start, value);
+}
+
+Mapping& unused_record() {
+  if (spare_count <= kRemembered) [[unlikely]]
+    return mappings.emplace_back();
+  --spare_count;
+  Mapping& oldest = *std::exchange(oldest_spare, oldest_spare->next);
+  __builtin_prefetch(oldest_spare, 1);
+  return oldest;
 }
 
 void on_mapped(event::DmaMapped& e) {
-  uint32_t number = oldest_spare;
-  if (spare_count > kRemembered) {
-    oldest_spare = mappings[number].next;
-    --spare_count;
-  } else {
-    number = mappings.size();
-    mappings.emplace_back();
-  }
-  uint32_t& first = first_in_page[PFN_DOWN(e.handle - raw(dram->range().start))];
-  const bool coherent = e.shape == DmaRange::kCoherent;
   // Field by field, since a wider load of what has just been stored stalls the host's CPU.
-  Mapping& added = mappings[number];
+  Mapping& added = unused_record();
   added.dev = e.dev;
   added.handle = e.handle;
   added.size = e.size;
   added.direction = e.direction;
   added.shape = e.shape;
-  added.mapped = calling_site();
-  added.changed = {};
-  added.next = std::exchange(first, number);
+  added.next = std::exchange(first_in_page[PFN_DOWN(e.handle)], &added);
+  added.marked = {};
   added.live = true;
-  added.checked = coherent;
-  added.given_to_cpu = added.memory_freed = false;
-  if (coherent) {
+  added.checked = added.given_to_cpu = added.memory_freed = false;
+  added.mapped = calling_site();
+  added.changed.inner = nullptr;
+  if (e.shape == DmaRange::kCoherent) [[unlikely]] {
+    added.checked = true;
     const uint8_t* memory = soc::Dram::uncached(soc::PhysAddr(e.handle));
     shadow::mark(memory, PAGE_ALIGN(e.size), shadow::kRedZone);
     return shadow::mark(memory, ALIGN(e.size, shadow::kGranule), shadow::kCoherent);
   }
   most_pages_spanned =
       std::max<uint32_t>(most_pages_spanned, PFN_DOWN(offset_in_page(e.handle) + e.size));
-  if (shadow::first_marked(phys_to_virt(e.handle), e.size)) [[unlikely]] {
+  if (!shadow::is_good(phys_to_virt(e.handle), e.size)) [[unlikely]] {
     // Several transfers may read one buffer at once.
     return check_range(phys_to_virt(e.handle), e.size, e.direction != DMA_TO_DEVICE);
   }
-  if (e.synced) mark(e.handle, e.size, added.owned_mark());
+  if (e.synced) mark(e.handle, e.handle + e.size, added.owned_mark());
 }
 
 void on_checked(event::DmaChecked& e) {
-  const uint32_t* link = find_link(
+  Mapping** link = find_link(
       e.handle, 0, [&](const Mapping& each) { return each.handle == e.handle && !each.checked; });
-  if (link) mappings[*link].checked = true;
+  if (link) (*link)->checked = true;
 }
 
 void check_pair(const Mapping& mapping, const DmaRange& e) {
@@ -142,40 +155,80 @@ void check_pair(const Mapping& mapping, const DmaRange& e) {
 // The memory may have been freed meanwhile, or have been marked by no mapping at all.
 void give_to_cpu(const Mapping& mapping, dma_addr_t start, dma_addr_t end) {
   if (!mapping.memory_freed && start < end &&
-      *shadow::of(phys_to_virt(end - 1)) < shadow::kAfterGlobal)
-    mark(start, end - start, shadow::kGood);
+      *shadow::of(phys_to_virt(end - 1)) < shadow::kAfterGlobal) [[likely]]
+    mark(start, end, shadow::kGood);
+}
+
+// Reports an unmapping that matches no mapping, and gives the one that it must have meant.
+[[gnu::cold, gnu::noinline]] Mapping** link_meant(event::DmaUnmapping& e) {
+  Mapping** link =
+      find_link(e.handle, 0, [&](const Mapping& each) { return each.handle == e.handle; });
+  e.refused = !link || (e.shape == DmaRange::kCoherent && (*link)->shape != e.shape);
+  if (link) {
+    check_pair(**link, e);
+  } else {
+    report(Kind::kDmaApi, {{"it was unmapped here", former(e.handle).changed}},
+           "unmaps the DMA address %pad, which is not mapped", &e.handle);
+  }
+  return link;
 }
 
 void on_unmapping(event::DmaUnmapping& e) {
-  uint32_t* link = find_link(e.handle, 0, [&](const Mapping& each) {
-    return each.handle == e.handle && each.direction == e.direction && each.shape == e.shape &&
-           each.size == e.size && each.dev == e.dev;
+  Mapping** link = find_link(e.handle, 0, [&](const Mapping& each) {
+    return each.handle == e.handle && each.direction == e.direction && each.size == e.size &&
+           each.shape == e.shape && each.dev == e.dev;
   });
-  if (!link) [[unlikely]] {
-    link = find_link(e.handle, 0, [&](const Mapping& each) { return each.handle == e.handle; });
-    if (!link) {
-      e.refused = true;
-      return report(Kind::kDmaApi, {{"it was unmapped here", former(e.handle).changed}},
-                    "unmaps the DMA address %pad, which is not mapped", &e.handle);
-    }
-    check_pair(mappings[*link], e);
-    e.refused = e.shape == DmaRange::kCoherent && mappings[*link].shape != e.shape;
-  }
-  const uint32_t number = std::exchange(*link, mappings[*link].next);
-  Mapping& gone = mappings[number];
+  if (!link && !(link = link_meant(e))) return;
+  Mapping& gone = *std::exchange(*link, (*link)->next);
   if (!gone.checked) [[unlikely]]
     report_at(gone.mapped, Kind::kDmaApi, {}, "never checks this mapping with dma_mapping_error()");
-  if (gone.shape == DmaRange::kCoherent) {
-    shadow::mark(soc::Dram::uncached(soc::PhysAddr(gone.handle)), PAGE_ALIGN(gone.size),
-                 shadow::kFreed);
-  } else {
-    give_to_cpu(gone, gone.handle, gone.handle + gone.size);
-  }
   gone.changed = calling_site();
   gone.live = false;
-  gone.next = 0;
-  (spare_count++ ? mappings[newest_spare].next : oldest_spare) = number;
-  newest_spare = number;
+  gone.next = nullptr;
+  (spare_count++ ? newest_spare->next : oldest_spare) = &gone;
+  newest_spare = &gone;
+  if (gone.shape != DmaRange::kCoherent) [[likely]]
+    return give_to_cpu(gone, gone.handle, gone.handle + gone.size);
+  shadow::mark(soc::Dram::uncached(soc::PhysAddr(gone.handle)), PAGE_ALIGN(gone.size),
+               shadow::kFreed);
+}
+
+// Likewise for a sync.
+[[gnu::cold, gnu::noinline]] Mapping* mapping_meant(event::DmaSyncing& e) {
+  Mapping* mapping = find_holding(e.handle);
+  if (!mapping) {
+    report(Kind::kDmaApi, {{"it was unmapped here", former(e.handle).changed}},
+           "syncs the DMA address %pad, which is not mapped", &e.handle);
+  } else if (const Notes notes{{"mapped here", mapping->mapped}};
+             mapping->holds(e.handle, e.size)) {
+    report(Kind::kDmaApi, notes, "syncs as %s what was mapped as %s", kDirections[e.direction],
+           kDirections[mapping->direction]);
+  } else {
+    report(Kind::kDmaApi, notes, "syncs %u bytes at offset %u of a mapping of %u", e.size,
+           e.handle - mapping->handle, mapping->size);
+  }
+  return mapping;
+}
+
+void sync_for_device(Mapping& mapping, dma_addr_t start, dma_addr_t end) {
+  end = std::min(end, mapping.handle + mapping.size);
+  const Interval lent = std::exchange(mapping.lent, {});
+  if (std::exchange(mapping.marked, {start, end}) == Interval{start, end}) {
+    start = std::max(start, lent.start);
+    end = std::min(end, lent.end);
+  }
+  if (start < end) mark(start, end, mapping.owned_mark());
+}
+
+[[gnu::always_inline]] inline void sync_for_cpu(Mapping& mapping, dma_addr_t start,
+                                                dma_addr_t end) {
+  // The cache works in whole lines.
+  start = std::max<dma_addr_t>(ALIGN_DOWN(start, L1_CACHE_BYTES), mapping.handle);
+  end = std::min<uint64_t>(ALIGN(uint64_t{end}, L1_CACHE_BYTES), mapping.handle + mapping.size);
+  mapping.lent = {std::min(start, mapping.lent.start), std::max(end, mapping.lent.end)};
+  mapping.given_to_cpu = true;
+  mapping.changed = calling_site();
+  give_to_cpu(mapping, start, end);
 }
 
 void on_syncing(event::DmaSyncing& e) {
@@ -184,43 +237,21 @@ void on_syncing(event::DmaSyncing& e) {
     return each.holds(e.handle, e.size) && !each.memory_freed &&
            (each.direction == e.direction || each.direction == DMA_BIDIRECTIONAL);
   });
-  if (!mapping) [[unlikely]] {
-    mapping = find_holding(e.handle);
-    if (!mapping) {
-      return report(Kind::kDmaApi, {{"it was unmapped here", former(e.handle).changed}},
-                    "syncs the DMA address %pad, which is not mapped", &e.handle);
-    }
-    const Notes notes{{"mapped here", mapping->mapped}};
-    if (mapping->holds(e.handle, e.size)) {
-      report(Kind::kDmaApi, notes, "syncs as %s what was mapped as %s", kDirections[e.direction],
-             kDirections[mapping->direction]);
-    } else {
-      report(Kind::kDmaApi, notes, "syncs %u bytes at offset %u of a mapping of %u", e.size,
-             e.handle - mapping->handle, mapping->size);
-    }
-  }
-  if (mapping->shape == DmaRange::kCoherent) return;
-  // The cache works in whole lines.
-  const dma_addr_t start =
-      std::max<dma_addr_t>(ALIGN_DOWN(e.handle, L1_CACHE_BYTES), mapping->handle);
-  const dma_addr_t end = std::min<uint64_t>(ALIGN(uint64_t{e.handle} + e.size, L1_CACHE_BYTES),
-                                            mapping->handle + mapping->size);
-  if (e.for_device) {
-    const dma_addr_t exact_end = std::min<uint64_t>(end, uint64_t{e.handle} + e.size);
-    return mark(e.handle, exact_end - e.handle, mapping->owned_mark());
-  }
-  mapping->given_to_cpu = true;
-  mapping->changed = calling_site();
-  give_to_cpu(*mapping, start, end);
+  if ((!mapping && !(mapping = mapping_meant(e))) || mapping->shape == DmaRange::kCoherent) return;
+  if (e.for_device) return sync_for_device(*mapping, e.handle, e.handle + e.size);
+  sync_for_cpu(*mapping, e.handle, e.handle + e.size);
 }
 
-void on_freed(event::Freed& e) {
+Mapping** link_within(const event::Freed& e) {
   const dma_addr_t start = virt_to_phys(e.object);
-  const uint32_t pages_back = PFN_DOWN(offset_in_page(start) + e.room - 1);
-  while (const uint32_t* link = find_link(start + e.room - 1, pages_back, [&](const Mapping& each) {
-           return each.handle - start < e.room && !each.memory_freed;
-         })) {
-    Mapping& mapping = mappings[*link];
+  return find_link(
+      start + e.room - 1, PFN_DOWN(offset_in_page(start) + e.room - 1),
+      [&](const Mapping& each) { return each.handle - start < e.room && !each.memory_freed; });
+}
+
+[[gnu::cold, gnu::noinline]] void report_freed_mappings(const event::Freed& e) {
+  while (Mapping** link = link_within(e)) {
+    Mapping& mapping = **link;
     mapping.memory_freed = true;
     mapping.changed = calling_site();
     report(Kind::kDmaOwnership, {{"mapped here", mapping.mapped}},
@@ -228,7 +259,14 @@ void on_freed(event::Freed& e) {
   }
 }
 
-void report_stray(dma_addr_t address, size_t size, const char* verb) {
+[[gnu::flatten]] void on_freed(event::Freed& e) {
+  if (link_within(e)) report_freed_mappings(e);
+}
+
+const char* verb_for(bool writes) { return writes ? "writes" : "reads"; }
+
+[[gnu::cold, gnu::noinline]] void report_stray(dma_addr_t address, size_t size, bool writes) {
+  const char* verb = verb_for(writes);
   if (const Mapping* mapping = find_holding(address)) {
     if (!mapping->holds(address, size)) {
       return report_at(mapping->mapped, Kind::kDmaUnmapped, {},
@@ -250,28 +288,30 @@ void report_stray(dma_addr_t address, size_t size, const char* verb) {
             verb, size, &address);
 }
 
+[[gnu::cold, gnu::noinline]] void report_unsynced(const Mapping& mapping, bool writes) {
+  report_at(mapping.changed, Kind::kDmaOwnership, {{"mapped here", mapping.mapped}},
+            "the device %s a buffer that this gave to the CPU, and nothing synced back",
+            verb_for(writes));
+}
+
 void on_device_access(soc::PhysAddr target, size_t size, bool writes) {
   const dma_addr_t address = raw(target);
+  const dma_data_direction wrong_way = writes ? DMA_TO_DEVICE : DMA_FROM_DEVICE;
   const Mapping* mapping = find(address, [=](const Mapping& each) {
-    return each.holds(address, size) && !each.memory_freed &&
-           each.direction != (writes ? DMA_TO_DEVICE : DMA_FROM_DEVICE);
+    return each.holds(address, size) && !each.memory_freed && each.direction != wrong_way;
   });
-  const char* verb = writes ? "writes" : "reads";
-  if (!mapping) [[unlikely]]
-    return report_stray(address, size, verb);
+  if (!mapping) return report_stray(address, size, writes);
   const dma_addr_t whole = ALIGN(address, shadow::kGranule);
   if (mapping->given_to_cpu && whole + shadow::kGranule <= address + size &&
-      !*shadow::of(phys_to_virt(whole))) [[unlikely]] {
-    report_at(mapping->changed, Kind::kDmaOwnership, {{"mapped here", mapping->mapped}},
-              "the device %s a buffer that this gave to the CPU, and nothing synced back", verb);
-  }
+      !*shadow::of(phys_to_virt(whole)))
+    report_unsynced(*mapping, writes);
 }
 
 }  // namespace
 
 void watch_mappings() {
-  static const soc::HostMemory links(0, PFN_DOWN(dram->range().size) * sizeof(uint32_t));
-  first_in_page = reinterpret_cast<uint32_t*>(links.data());
+  static const soc::HostMemory links(0, (PFN_DOWN(U32_MAX) + 1UL) * sizeof(void*));
+  first_in_page = reinterpret_cast<Mapping**>(links.data());
   dram->on_streaming_access = on_device_access;
   observe(on_mapped);
   observe(on_checked);

@@ -1,10 +1,12 @@
 // Shadow memory: a byte for each 8 bytes that a driver might touch. The compiler has a driver test
-// it before each load and store, and call __check_access() unless it is 0. A value from 1 to 7
+// it before each load and store, and call the kernel unless it is 0. A value from 1 to 7
 // says how many of the 8 bytes are good, and a Mark why none is.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
+
+#include "soc/bytes.h"
 
 namespace drydock::shadow {
 
@@ -44,6 +46,16 @@ inline void mark_object(const void* start, size_t size, size_t room, Mark beyond
 
 // The first byte of the range that is not good, or null.
 const char* first_marked(const void* start, size_t size);
+
+inline bool is_good(const void* start, size_t size) {
+  // One or two loads cover a short packet.
+  const uint8_t* first = of(start);
+  const size_t count = of(static_cast<const char*>(start) + size - 1) - first + 1;
+  if (count - kGranule <= kGranule &&
+      !(soc::load<uint64_t>(first) | soc::load<uint64_t>(first + count - kGranule)))
+    return true;
+  return !first_marked(start, size);
+}
 
 // Maps the shadow of a range. Any other part is mapped when it first faults.
 void reserve(const void* start, size_t size);

@@ -6,7 +6,12 @@
 
 #include "kernel/module/loader.h"
 
+// The linker defines these.
+extern "C" [[gnu::visibility("hidden")]] const char __executable_start, __etext;
+
 namespace drydock {
+
+const std::string_view kKernelCode(&__executable_start, &__etext - &__executable_start);
 
 bool Site::is_in(const module* owner) const {
   const LoadedModule* loaded = inner ? module_containing(inner) : nullptr;

@@ -6,10 +6,10 @@
 
 #include "kernel/core/cpu.h"
 
-// The linker puts these around the program's own code.
-extern "C" [[gnu::visibility("hidden")]] const char __executable_start, __etext;
-
 namespace drydock {
+
+// The program's own code.
+extern const std::string_view kKernelCode;
 
 struct module;
 
@@ -35,8 +35,8 @@ struct Site {
 
 template <class Code>
 bool is_kernel_code(Code* code) {
-  return static_cast<size_t>(reinterpret_cast<const char*>(code) - &__executable_start) <
-         static_cast<size_t>(&__etext - &__executable_start);
+  return static_cast<size_t>(reinterpret_cast<const char*>(code) - kKernelCode.data()) <
+         kKernelCode.size();
 }
 
 struct StackFrame {

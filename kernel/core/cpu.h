@@ -39,11 +39,12 @@ void preempt_current();
 inline Time now() { return cpu.clock->now(); }
 
 inline void poll_interrupts() {
-  if (cpu.irq_asserted && cpu.irqs_on) [[unlikely]]
-    take_interrupts();
+  if (cpu.irq_asserted) [[unlikely]] {
+    if (cpu.irqs_on) take_interrupts();
+  }
 }
 
-inline void spend(Time span = cost::kApiCall) {
+[[gnu::always_inline]] inline void spend(Time span = cost::kApiCall) {
   cpu.clock->advance(span);
   poll_interrupts();
 }

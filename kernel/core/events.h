@@ -28,16 +28,19 @@ void observe(void (*observer)(Event&)) {
 
 // Gives the event back, since some have a field for the observers' answer.
 template <class Event>
-[[gnu::always_inline]] inline Event notify(Event event) {
-  // Some hosts guess only that an indirect call goes where it last did, so each gets its own.
+[[gnu::always_inline]] inline Event notify(const Event event) {
   const auto& all = observers<Event>;
+  if (!all[0]) return event;
+  Event told = event;  // Only now need it be in memory.
+  // Some hosts guess only that an indirect call goes where it last did, so each gets its own.
 #pragma GCC unroll 4
   for (size_t i = 0; i < 4; ++i) {
-    if (!all[i]) return event;
-    all[i](event);
+    if (!all[i]) return told;
+    all[i](told);
   }
-  for (size_t i = 4; all[i]; ++i) all[i](event);
-  return event;
+  for (size_t i = 4; all[i]; ++i) [[unlikely]]
+    all[i](told);
+  return told;
 }
 
 namespace event {

@@ -54,7 +54,8 @@ void hand_to_cpu(AddressRange range, dma_data_direction dir) {
     return DMA_MAPPING_ERROR;
   }
   const dma_addr_t handle = virt_to_phys(buffer);
-  if (!is_valid(handle, size, dir) || should_fail("a DMA mapping")) return DMA_MAPPING_ERROR;
+  if (!is_valid(handle, size, dir) || should_fail("a DMA mapping")) [[unlikely]]
+    return DMA_MAPPING_ERROR;
   notify(event::DmaMapped{{dev, handle, size, dir, shape}, !(attrs & DMA_ATTR_SKIP_CPU_SYNC)});
   if (dir != DMA_TO_DEVICE) dram->forget_device_writes(range_of(handle, size));
   if (!(attrs & DMA_ATTR_SKIP_CPU_SYNC)) hand_to_device(range_of(handle, size), dir);

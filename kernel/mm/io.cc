@@ -28,12 +28,13 @@ struct Mapping {
 std::vector<Mapping> mappings;
 
 // The 32-bit registers that were last reached, which spares most accesses their decoding.
-struct Recent {
+struct alignas(32) Recent {
   const volatile void* address = this;  // Until it is used, one that no driver has.
   soc::Device* device = nullptr;
   soc::Register* target = nullptr;
 };
-std::array<Recent, 64> recent;
+constexpr unsigned kRecentBits = 8;
+std::array<Recent, 1 << kRecentBits> recent;
 
 size_t slot_of(const volatile void* address) {
   return (reinterpret_cast<uintptr_t>(address) - kFirstMapping) >> 32;
@@ -74,7 +75,8 @@ const soc::Board::Window& find_window(const volatile void* address, uint32_t siz
 }
 
 Recent& recent_entry(const volatile void* address) {
-  return recent[reinterpret_cast<uintptr_t>(address) / 4 % recent.size()];
+  // Devices have their busy registers at the same few offsets, so every bit has to count.
+  return recent[raw(bus_address(address)) * 0x9e37'79b9U >> (32 - kRecentBits)];
 }
 
 [[gnu::noinline]] uint32_t decode_and_access(const volatile void* address, uint32_t size,

@@ -12,9 +12,13 @@ void init_pages(soc::Dram& memory);
 
 inline soc::Dram* dram;
 
+// Its cached view.
+inline soc::Bytes linear_map;
+
 inline bool is_dram_pointer(const void* pointer, size_t size = 1) {
-  const uintptr_t address = reinterpret_cast<uintptr_t>(pointer) - LINEAR_MAP_START;
-  return address <= UINT32_MAX && dram->range().contains(soc::PhysAddr(address), size);
+  const size_t offset =
+      reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(linear_map.data());
+  return offset < linear_map.size() && (size <= 1 || size <= linear_map.size() - offset);
 }
 
 inline bool is_coherent_pointer(const void* pointer) {

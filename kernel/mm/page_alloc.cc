@@ -96,6 +96,7 @@ void retire_pages(page* first) {
 
 void init_pages(soc::Dram& memory) {
   dram = &memory;
+  linear_map = {soc::Dram::cached(memory.range().start), memory.range().size};
   untouched_pfn = PFN_DOWN(raw(memory.range().start));
   pages_free = PFN_DOWN(memory.range().size);
   end_pfn = untouched_pfn + pages_free;

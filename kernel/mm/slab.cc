@@ -39,6 +39,7 @@ struct kmem_cache {
     page* slab = list_first_entry(&partial, page, lru);
     void* object = slab->freelist;
     slab->freelist = link(object);
+    __builtin_prefetch(slab->freelist, 1);
     if (slab->inuse++ == 0) --empty_slabs;
     if (!slab->freelist) list_del(&slab->lru);
     ++objects_in_use;

@@ -10,6 +10,7 @@
 #include <array>
 #include <cstring>
 
+#include "kernel/check/findings.h"
 #include "linux/mod_devicetable.h"
 #include "soc/error.h"
 
@@ -59,6 +60,8 @@ ModuleFile::ModuleFile(std::string path) : path_(std::move(path)), elf_(open_elf
 
 void ModuleFile::check_loadable() const {
   const std::string version = info("vermagic");
+  if (checks_on && info("checks") == "off")
+    throw InputError(path_ + " was built with --checks off, so only such a run can load it");
   if (version == kHeadersVersion) return;
   const char* what = version.empty() ? "is not a drydock module, or is damaged"
                      : version.starts_with("drydock")

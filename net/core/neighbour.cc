@@ -29,24 +29,18 @@ void send_to_link_address(sk_buff* skb, const u8* link_address) {
 
 size_t NeighbourTable::Hash::operator()(const Key& key) const {
   size_t hash = key.dev->ifindex;
-  for (const u32 word : key.address) hash = (hash ^ word) * 0x9e37'79b9'7f4a'7c15;
+  for (const u64 word : key.address) hash = (hash ^ word) * 0x9e37'79b9'7f4a'7c15;
   return hash;
 }
 
 NeighbourTable::Entry* NeighbourTable::find(const Key& key) {
-  if (!entries_.empty() && entries_.front().key == key) [[likely]]
-    return &entries_.front();
-  return bring_to_front(key);
-}
-
-[[gnu::noinline]] NeighbourTable::Entry* NeighbourTable::bring_to_front(const Key& key) {
   const auto found = index_.find(key);
   if (found == index_.end()) return nullptr;
   entries_.splice(entries_.begin(), entries_, found->second);
   return &entries_.front();
 }
 
-[[gnu::noinline]] NeighbourTable::Entry& NeighbourTable::create(const Key& key) {
+NeighbourTable::Entry& NeighbourTable::create(const Key& key) {
   if (entries_.size() == kMostEntries) remove(entries_.back(), SKB_DROP_REASON_NEIGH_DEAD);
   Entry& entry = entries_.emplace_front(Entry{{}, this, key, State::kIncomplete});
   timer_setup(&entry, expire, 0);
@@ -62,7 +56,7 @@ void NeighbourTable::remove(Entry& entry, skb_drop_reason reason) {
   entries_.erase(index_.extract(entry.key).mapped());
 }
 
-[[gnu::noinline]] void NeighbourTable::probe(Entry& entry) {
+void NeighbourTable::probe(Entry& entry) {
   if (entry.probes++ == kMostProbes) return remove(entry, SKB_DROP_REASON_NEIGH_FAILED);
   mod_timer(&entry, jiffies + kRetransmitTime);
   solicit_(*entry.key.dev, entry.key.address,
@@ -79,11 +73,19 @@ void NeighbourTable::expire(timer_list* timer) {
   entry.table->probe(entry);
 }
 
-[[gnu::flatten]] void NeighbourTable::output(sk_buff* skb, const Address& next_hop) {
+void NeighbourTable::output(sk_buff* skb, Address next_hop) {
+  const Entry* latest = entries_.empty() ? nullptr : &entries_.front();
+  if (latest && latest->key == Key{skb->dev, next_hop} && latest->state != State::kIncomplete &&
+      latest->state != State::kStale) [[likely]]
+    return send_to_link_address(skb, latest->link_address.data());
+  look_up_and_output(skb, next_hop);
+}
+
+[[gnu::noinline]] void NeighbourTable::look_up_and_output(sk_buff* skb, Address next_hop) {
   const Key key{skb->dev, next_hop};
   Entry* known = find(key);
   Entry& entry = known ? *known : create(key);
-  if (entry.state == State::kIncomplete) [[unlikely]] {
+  if (entry.state == State::kIncomplete) {
     __skb_queue_tail(&entry.waiting, skb);
     if (++waiting_ > kMostWaitingForAll || skb_queue_len(&entry.waiting) > kMostWaitingForOne) {
       --waiting_;
@@ -92,7 +94,7 @@ void NeighbourTable::expire(timer_list* timer) {
     if (!known) probe(entry);
     return;
   }
-  if (entry.state == State::kStale) [[unlikely]] {
+  if (entry.state == State::kStale) {
     entry.state = State::kDelay;
     entry.probes = 0;
     mod_timer(&entry, jiffies + kDelayBeforeProbe);

@@ -14,7 +14,7 @@ namespace drydock {
 class NeighbourTable {
  public:
   // Large enough for IPv6. IPv4 uses the first word.
-  using Address = std::array<u32, 4>;
+  using Address = std::array<uint64_t, 2>;
   // Asks who has `target`: of everybody if `link_address` is null, or else of that one host.
   using Solicit = void (*)(net_device& dev, const Address& target, const u8* link_address);
 
@@ -23,7 +23,7 @@ class NeighbourTable {
   explicit NeighbourTable(Solicit solicit) : solicit_(solicit) {}
 
   // Adds the link header and sends on skb->dev, now or when `next_hop` has answered.
-  void output(sk_buff* skb, const Address& next_hop);
+  void output(sk_buff* skb, Address next_hop);
 
   enum class Evidence : uint8_t {
     kHearsay,  // Updates an entry that exists.
@@ -43,8 +43,7 @@ class NeighbourTable {
     Address address;
     // Word by word, which unlike memcmp() costs no call for each packet.
     bool operator==(const Key& other) const {
-      return dev == other.dev && address[0] == other.address[0] && address[1] == other.address[1] &&
-             address[2] == other.address[2] && address[3] == other.address[3];
+      return dev == other.dev && address[0] == other.address[0] && address[1] == other.address[1];
     }
   };
   struct Hash {
@@ -61,7 +60,7 @@ class NeighbourTable {
   using Entries = std::list<Entry>;
 
   Entry* find(const Key& key);
-  Entry* bring_to_front(const Key& key);
+  void look_up_and_output(sk_buff* skb, Address next_hop);
   Entry& create(const Key& key);
   void remove(Entry& entry, skb_drop_reason reason);
   void probe(Entry& entry);

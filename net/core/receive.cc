@@ -11,9 +11,12 @@ namespace {
 
 constexpr unsigned kLongestBacklog = 1000;
 
-LIST_HEAD(protocols);
+LIST_HEAD(taps);  // Those of ETH_P_ALL.
+std::array<list_head, 16> protocols;
 sk_buff_head backlog;
 napi_struct backlog_napi;
+
+list_head& handlers_for(__be16 type) { return protocols[be16_to_cpu(type) % protocols.size()]; }
 
 void observe(sk_buff& skb) {
   notify(event::PacketReceived{&skb});
@@ -45,15 +48,16 @@ class Delivery {
  public:
   explicit Delivery(sk_buff* skb) : skb_(skb) {}
 
-  void offer(__be16 type) {
-    for (packet_type& handler : entries<&packet_type::list>(protocols)) {
+  void offer(list_head& handlers, __be16 type) {
+    for (packet_type& handler : entries<&packet_type::list>(handlers)) {
       if (handler.type != type || (handler.dev && handler.dev != skb_->dev)) continue;
       flush();
       waiting_ = &handler;
     }
   }
   void flush() {
-    if (waiting_) call(skb_get(skb_));
+    if (waiting_) [[unlikely]]
+      call(skb_get(skb_));
   }
   int finish() { return waiting_ ? call(skb_) : drop(skb_, SKB_DROP_REASON_UNHANDLED_PROTO); }
 
@@ -84,8 +88,9 @@ int deliver(sk_buff* skb) {
   skb_reset_transport_header(skb);
   note_step(*skb, PacketStep::kNetwork);
   Delivery delivery(skb);
-  delivery.offer(cpu_to_be16(ETH_P_ALL));
-  delivery.offer(skb->protocol);
+  if (!list_empty(&taps)) [[unlikely]]
+    delivery.offer(taps, cpu_to_be16(ETH_P_ALL));
+  delivery.offer(handlers_for(skb->protocol), skb->protocol);
   return delivery.finish();
 }
 
@@ -104,6 +109,7 @@ int poll_backlog(napi_struct* napi, int budget) {
 }  // namespace
 
 void init_receive() {
+  for (list_head& each : protocols) INIT_LIST_HEAD(&each);
   skb_queue_head_init(&backlog);
   backlog_napi = {.poll_list = LIST_HEAD_INIT(backlog_napi.poll_list),
                   .weight = NAPI_POLL_WEIGHT,
@@ -146,7 +152,9 @@ void flush_backlog(const net_device& dev) {
   }
 }
 
-void dev_add_pack(packet_type* type) { list_add(&type->list, &protocols); }
+void dev_add_pack(packet_type* type) {
+  list_add(&type->list, type->type == cpu_to_be16(ETH_P_ALL) ? &taps : &handlers_for(type->type));
+}
 
 void dev_remove_pack(packet_type* type) {
   might_sleep();

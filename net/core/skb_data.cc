@@ -61,7 +61,7 @@ void* skb_pull(sk_buff* skb, unsigned len) {
 void skb_trim(sk_buff* skb, unsigned len) {
   if (len < skb->len && skb_is_nonlinear(skb))
     return report(Kind::kSkbMisuse, "skb_trim() of a packet that has fragments");
-  if (len < skb->len) pskb_trim(skb, len);
+  if (len < skb->len) skb->tail = skb->data + (skb->len = len);
 }
 
 void skb_add_rx_frag(sk_buff* skb, int index, page* page, int offset, int size, unsigned truesize) {

@@ -126,8 +126,8 @@ sk_buff* alloc_skb(unsigned size, gfp_t gfp) {
   return skb;
 }
 
-sk_buff* netdev_alloc_skb_ip_align(net_device* dev, unsigned size) {
-  sk_buff* skb = netdev_alloc_skb(dev, size + NET_IP_ALIGN);
+sk_buff* __netdev_alloc_skb_ip_align(net_device* dev, unsigned size, gfp_t gfp) {
+  sk_buff* skb = __netdev_alloc_skb(dev, size + NET_IP_ALIGN, gfp);
   if (skb) skb_reserve(skb, NET_IP_ALIGN);
   return skb;
 }

@@ -33,7 +33,7 @@ int drop(sk_buff* skb, skb_drop_reason reason) {
   return NET_XMIT_DROP;
 }
 
-[[gnu::noinline]] bool insert_vlan_tag(sk_buff& skb) {
+bool insert_vlan_tag(sk_buff& skb) {
   if (skb_cow_head(&skb, VLAN_HLEN)) return false;
   auto* header = static_cast<vlan_ethhdr*>(skb_push(&skb, VLAN_HLEN));
   std::memmove(header, skb.data + VLAN_HLEN, 2 * size_t{ETH_ALEN});
@@ -51,7 +51,7 @@ bool can_checksum(netdev_features_t features, __be16 protocol) {
 }
 
 // Does in software whatever the packet asks for and the device cannot do.
-skb_drop_reason fit_to_device(sk_buff& skb) {
+[[gnu::noinline]] skb_drop_reason fit_to_device(sk_buff& skb) {
   netdev_features_t features = skb.dev->features;
   if (skb_vlan_tag_present(&skb) && !(features & NETIF_F_HW_VLAN_CTAG_TX)) {
     if (!insert_vlan_tag(skb)) return SKB_DROP_REASON_NOMEM;
@@ -177,7 +177,10 @@ void deactivate_tx(net_device& dev) {
     drop(skb, SKB_DROP_REASON_DEV_READY);
     return dev.priv_flags & IFF_NO_QUEUE ? -ENETDOWN : NET_XMIT_CN;
   }
-  if (const skb_drop_reason reason = fit_to_device(*skb)) return drop(skb, reason);
+  if (skb->ip_summed == CHECKSUM_PARTIAL || skb_is_nonlinear(skb) || skb_vlan_tag_present(skb) ||
+      skb_is_gso(skb)) {
+    if (const skb_drop_reason reason = fit_to_device(*skb)) return drop(skb, reason);
+  }
   netdev_queue& queue = select_queue(*skb);
   if (skb_queue_empty(&queue.waiting) && !is_blocked(queue)) [[likely]] {
     hand_to_driver(queue, skb);

@@ -12,7 +12,7 @@ namespace drydock {
 
 class IpAddress {
  public:
-  using Words = std::array<uint32_t, 4>;
+  using Words = std::array<uint64_t, 2>;
 
   constexpr IpAddress() = default;
   // From an IPv4 address in network byte order.
@@ -28,7 +28,7 @@ class IpAddress {
   unsigned bits() const { return is_v4() ? 32 : 128; }
   // As it is on the wire: 4 bytes or 16.
   soc::Bytes bytes() const { return soc::Bytes(raw(), sizeof *this).last(bits() / 8); }
-  Words words() const { return std::bit_cast<Words>(*this); }
+  Words words() const { return {high_, low_}; }
   size_t hash() const { return (high_ ^ std::rotl(low_, 32)) * 0x9e37'79b9'7f4a'7c15; }
 
   bool is_any() const { return is_v4() ? !v4() : !high_ && !low_; }

@@ -30,6 +30,16 @@ struct {
 using Membership = std::pair<const net_device*, IpAddress>;
 std::vector<Membership> memberships;
 
+AddressKind classify(const IpAddress& address) {
+  for (const InterfaceAddress& each : family_of(address).addresses) {
+    if (each.subnet.address == address) return AddressKind::kLocal;
+    if (each.broadcast == address) return AddressKind::kBroadcast;
+  }
+  if (address == kEveryone) return AddressKind::kBroadcast;
+  if (address.is_loopback()) return AddressKind::kLocal;
+  return address.is_multicast() ? AddressKind::kMulticast : AddressKind::kRemote;
+}
+
 // The two smallest subnets have no room for a broadcast address (RFC 3021).
 IpAddress broadcast_of(const IpAddress& address, unsigned prefix) {
   return address.is_v4() && prefix < 31 ? IpAddress(address.v4() | ~address.mask(prefix).v4())
@@ -97,6 +107,7 @@ int add_address(net_device& dev, const IpAddress& address, unsigned prefix) {
   // The loopback device's come last, since they are looked for least.
   all.insert(all.end() - !all.empty(),
              {&dev, {address, prefix}, address.mask(prefix), broadcast_of(address, prefix)});
+  known_kinds = {};
   if (!address.is_v4() && dev.type == ARPHRD_ETHER) join_group(dev, solicited_node_group(address));
   add_route(loopback_device(), address, address.bits());
   add_route(dev, address, prefix);
@@ -112,6 +123,7 @@ int remove_address(net_device& dev, const IpAddress& address) {
   const Subnet own{address, address.bits()};
   const Subnet subnet{address.network(found->subnet.prefix), found->subnet.prefix};
   family.addresses.erase(found);
+  known_kinds = {};
   recent = {};
   if (!address.is_v4()) leave_group(dev, solicited_node_group(address));
   const bool subnet_stays =
@@ -173,15 +185,8 @@ net_device* device_with_index(int index) {
   return nullptr;
 }
 
-AddressKind kind_of(IpAddress address) {
-  for (const InterfaceAddress& each :
-       address.is_v4() ? families[1].addresses : families[0].addresses) {
-    if (each.subnet.address == address) return AddressKind::kLocal;
-    if (each.broadcast == address) return AddressKind::kBroadcast;
-  }
-  if (address == kEveryone) return AddressKind::kBroadcast;
-  if (address.is_loopback()) return AddressKind::kLocal;
-  return address.is_multicast() ? AddressKind::kMulticast : AddressKind::kRemote;
+AddressKind look_up_kind(IpAddress address) {
+  return (known_kind_for(address) = {address, classify(address)}).kind;
 }
 
 IpAddress source_address(const net_device& dev, const IpAddress& peer) {

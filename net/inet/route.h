@@ -45,7 +45,25 @@ bool is_member(const net_device& dev, const IpAddress& group);
 net_device* device_with_index(int index);
 
 enum class AddressKind : uint8_t { kRemote, kLocal, kBroadcast, kMulticast };
-AddressKind kind_of(IpAddress address);
+AddressKind look_up_kind(IpAddress address);
+
+// Each packet asks about its addresses several times. Any change of address forgets the answers.
+struct KnownKind {
+  IpAddress address;
+  AddressKind kind = AddressKind::kRemote;
+};
+inline std::array<KnownKind, 64> known_kinds;
+
+inline KnownKind& known_kind_for(IpAddress address) {
+  return known_kinds[(address.v4() >> 24) % known_kinds.size()];
+}
+
+inline AddressKind kind_of(IpAddress address) {
+  const KnownKind& known = known_kind_for(address);
+  if (known.address != address) [[unlikely]]
+    return look_up_kind(address);
+  return known.kind;
+}
 
 // How a packet gets to one destination.
 struct IpPath {

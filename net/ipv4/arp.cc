@@ -17,7 +17,8 @@ void send(net_device& dev, const ArpMessage& message, const u8* to) {
 }
 
 void solicit(net_device& dev, const NeighbourTable::Address& target, const u8* link_address) {
-  send(dev, ArpMessage::request(dev.dev_addr, source_address(dev, target[0]).v4(), target[0]),
+  const auto wanted = static_cast<__be32>(target[0]);
+  send(dev, ArpMessage::request(dev.dev_addr, source_address(dev, wanted).v4(), wanted),
        link_address ? link_address : dev.broadcast);
 }
 
@@ -68,13 +69,14 @@ void init_arp() {
 
 void arp_output(sk_buff* skb, __be32 next_hop) {
   const net_device& dev = *skb->dev;
-  if (dev.flags & (IFF_NOARP | IFF_LOOPBACK)) return send_to_link_address(skb, dev.dev_addr);
-  switch (kind_of(next_hop)) {
-    case AddressKind::kBroadcast: return send_to_link_address(skb, dev.broadcast);
-    case AddressKind::kMulticast:
-      return send_to_link_address(skb, IpAddress(next_hop).group_mac().data());
-    default: return neighbours.output(skb, {next_hop});
-  }
+  if (dev.flags & (IFF_NOARP | IFF_LOOPBACK)) [[unlikely]]
+    return send_to_link_address(skb, dev.dev_addr);
+  const AddressKind kind = kind_of(next_hop);
+  if (kind <= AddressKind::kLocal) [[likely]]
+    return neighbours.output(skb, {next_hop});
+  send_to_link_address(skb, kind == AddressKind::kBroadcast
+                                ? dev.broadcast
+                                : IpAddress(next_hop).group_mac().data());
 }
 
 }  // namespace drydock

@@ -32,7 +32,7 @@ void turn_into_timestamp_reply(sk_buff& skb) {
 }
 
 // The request's own buffer carries the reply, so its payload is never copied.
-void answer(sk_buff* skb, void (*turn_into_reply)(sk_buff&)) {
+[[gnu::always_inline]] inline void answer(sk_buff* skb, void (*turn_into_reply)(sk_buff&)) {
   // As on Linux, a request to many hosts gets no answer.
   const __be32 own = ip_hdr(skb)->daddr;
   if (kind_of(own) != AddressKind::kLocal) return consume_skb(skb);

@@ -19,9 +19,7 @@ skb_drop_reason check_header(sk_buff& skb) {
       ip_hdrlen(&skb) < sizeof(iphdr) || !pskb_may_pull(&skb, ip_hdrlen(&skb))) {
     return SKB_DROP_REASON_IP_INHDR;
   }
-  if (ip_hdrlen(&skb) == sizeof(iphdr) ? soc::checksum({skb.data, sizeof(iphdr)})
-                                       : soc::checksum({skb.data, ip_hdrlen(&skb)}))
-    return SKB_DROP_REASON_IP_CSUM;
+  if (soc::ipv4_header_checksum({skb.data, ip_hdrlen(&skb)})) return SKB_DROP_REASON_IP_CSUM;
   const unsigned length = be16_to_cpu(ip_hdr(&skb)->tot_len);
   if (length > skb.len) return SKB_DROP_REASON_PKT_TOO_SMALL;
   if (length < ip_hdrlen(&skb)) return SKB_DROP_REASON_IP_INHDR;

@@ -20,9 +20,10 @@ ssize_t read_socket(file* opened, char __user* buffer, size_t size, loff_t* /*po
 }
 
 ssize_t write_socket(file* opened, const char __user* buffer, size_t size, loff_t* /*pos*/) {
-  std::vector<u8> bytes(std::min(size, kLongestTransfer));
-  if (size && copy_from_user(bytes.data(), buffer, bytes.size())) return -EFAULT;
-  return socket_of(opened).send(bytes, nullptr, timeout_of(opened));
+  size = std::min(size, kLongestTransfer);
+  const auto bytes = std::make_unique_for_overwrite<u8[]>(size);
+  if (size && copy_from_user(bytes.get(), buffer, size)) return -EFAULT;
+  return socket_of(opened).send({bytes.get(), size}, nullptr, timeout_of(opened));
 }
 
 __poll_t poll_socket(file* opened, poll_table* table) {

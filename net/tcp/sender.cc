@@ -10,7 +10,7 @@ constexpr size_t kDuplicateThreshold = 3;
 }  // namespace
 
 void Sender::start_at(Sequence first) {
-  stream_.start_at(first);
+  buffer_.start_at(first);
   unacknowledged_ = next_ = small_end_ = lost_.start = lost_.end = first;
 }
 
@@ -22,10 +22,10 @@ size_t Sender::in_network() const {
   return std::max<size_t>(next_ - unacknowledged_, gone) - gone;
 }
 
-Sender::Piece Sender::cut(Sequence from, size_t size, bool is_repeat) const {
-  const soc::Bytes rest = stream_.bytes().subspan(from - stream_.start());
-  return {from, rest.first(std::min(size, rest.size())), size > rest.size(),
-          !rest.empty() && size >= rest.size(), is_repeat};
+Sender::Piece Sender::cut(Sequence from, size_t size, bool is_repeat) {
+  const size_t rest = buffer_.end() - from;
+  return {from, buffer_.view(from, std::min(size, rest)), size > rest, rest && size >= rest,
+          is_repeat};
 }
 
 std::optional<Sender::Piece> Sender::take(size_t size, size_t burst, Time now) {
@@ -35,7 +35,7 @@ std::optional<Sender::Piece> Sender::take(size_t size, size_t burst, Time now) {
   lost_.start = gap.start;
   if (gap.start < gap.end && (std::exchange(must_repeat_, false) || allowed)) {
     size_t count = std::min<size_t>(gap.end - gap.start, size);
-    if (finishing_ && gap.start + count == stream_.end() && gap.end > stream_.end()) ++count;
+    if (finishing_ && gap.start + count == buffer_.end() && gap.end > buffer_.end()) ++count;
     lost_.start += count;
     timed_.reset();  // Karn's algorithm
     return cut(gap.start, count, true);
@@ -46,7 +46,7 @@ std::optional<Sender::Piece> Sender::take(size_t size, size_t burst, Time now) {
 }
 
 std::optional<Sender::Piece> Sender::take_new(size_t size, size_t most, Time now) {
-  const size_t waiting = stream_.end() - next_;
+  const size_t waiting = buffer_.end() - next_;
   const size_t usable = std::max(unacknowledged_ + window_ - next_, 0);
   size_t count = std::min({waiting, usable, most});
   if (count > size && (count < waiting || !(finishing_ || no_delay))) count -= count % size;
@@ -88,8 +88,8 @@ bool Sender::acknowledge(const Segment& segment, size_t window, Time now) {
 
 void Sender::advance(Sequence ack, Time now) {
   const size_t count = ack - std::exchange(unacknowledged_, ack);
-  stream_.consume(std::min(count, stream_.bytes().size()));
-  if (is_finished()) stream_.shrink();
+  buffer_.consume(std::min(count, buffer_.size()));
+  if (is_finished()) buffer_.shrink();
   sacked_.remove_below(ack);
   lost_ = {std::max(lost_.start, ack), std::max(lost_.end, ack)};
   small_end_ = std::max(small_end_, ack);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "net/tcp/congestion.h"
-#include "net/tcp/stream.h"
+#include "net/tcp/send_buffer.h"
 
 namespace drydock::tcp {
 
@@ -22,8 +22,8 @@ class Sender {
   void start_at(Sequence first);
 
   // For the application.
-  size_t room() const { return kCapacity - stream_.bytes().size(); }
-  void write(soc::Bytes bytes) { stream_.append(bytes); }
+  size_t room() const { return kCapacity - buffer_.size(); }
+  void write(soc::Bytes bytes) { buffer_.append(bytes); }
   void finish() { finishing_ = true; }
 
   // Takes the next piece that may go now, of at most `burst` segments of `size` bytes.
@@ -38,9 +38,9 @@ class Sender {
   Sequence next() const { return next_; }                      // SND.NXT
   size_t largest_window() const { return largest_window_; }
   bool has_in_flight() const { return unacknowledged_ != next_; }
-  bool has_unsent() const { return next_ < stream_.end() + finishing_; }
+  bool has_unsent() const { return next_ < buffer_.end() + finishing_; }
   bool is_finishing() const { return finishing_; }
-  bool is_finished() const { return finishing_ && unacknowledged_ > stream_.end(); }
+  bool is_finished() const { return finishing_ && unacknowledged_ > buffer_.end(); }
 
   size_t mss = 0;
   bool uses_sack = false;
@@ -51,12 +51,12 @@ class Sender {
   enum class Phase : uint8_t { kOpen, kRecovery, kAfterTimeout };
 
   size_t in_network() const;
-  Piece cut(Sequence from, size_t size, bool is_repeat) const;
+  Piece cut(Sequence from, size_t size, bool is_repeat);
   std::optional<Piece> take_new(size_t size, size_t most, Time now);
   void advance(Sequence ack, Time now);
   void detect_loss();
 
-  Stream stream_;
+  SendBuffer buffer_;
   bool finishing_ = false;
   Sequence unacknowledged_;
   Sequence next_;

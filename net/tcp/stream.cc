@@ -6,7 +6,6 @@ namespace drydock::tcp {
 namespace {
 
 constexpr size_t kMostRanges = 128;
-constexpr size_t kMostSpareMemory = 4 << 20;
 
 }  // namespace
 

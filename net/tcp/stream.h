@@ -51,7 +51,9 @@ class Stream {
   // Gives the memory back if nothing is in it.
   void shrink();
 
+  // Of all connections' buffers. Above the limit, an empty one is not kept.
   static inline size_t total_memory = 0;
+  static constexpr size_t kMostSpareMemory = 4 << 20;
 
  private:
   std::vector<uint8_t> buffer_;

@@ -99,6 +99,7 @@ class Gic : public Device, public InterruptController {
   template <class Select>
   uint32_t most_urgent(Select select) const {
     uint32_t best = kSpurious;
+#pragma GCC unroll 5
     for (uint32_t word = 0; word < kWords; ++word) {
       for (uint32_t bits = select(word); bits; bits &= bits - 1) {
         const uint32_t id = word * 32 + std::countr_zero(bits);
@@ -123,7 +124,7 @@ class Gic : public Device, public InterruptController {
     return id == kSpurious ? kIdlePriority : priority(id);
   }
 
-  void update_output() {
+  [[gnu::flatten, gnu::noinline]] void update_output() {
     const uint32_t id = highest_pending();
     const uint32_t group = id == kSpurious ? 0 : groups_[id / 32].value() >> id % 32 & 1;
     const bool is_fast = fiq_enabled_ && !group;

@@ -50,6 +50,28 @@ TEST_F(Build, ReadsAnOrdinaryMakefileAsWindowsSavesItAndLeavesNoLitter) {
   EXPECT_EQ(work.drydock({"build", "src", "-o", "one.ko"}).status, 2);
 }
 
+TEST_F(Build, LetsOnlyARunWithNoChecksLoadAModuleThatHasNone) {
+  write_greeter("bare.c", "", R"("hello\n")");
+  ASSERT_EQ(work.drydock({"build", "bare.c", "--checks", "off"}).status, 0);
+  const ProcessResult refused = load({"bare.ko"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_TRUE(contains(refused.errors, "built with --checks off"));
+  EXPECT_EQ(work.drydock({"run", "-c", "insmod bare.ko", "bare.ko"}).status, 1);
+  EXPECT_TRUE(contains(
+      work.drydock({"run", "--checks", "off", "-m", "bare.ko", "-c", "true"}).errors, "hello\n"));
+}
+
+TEST_F(Build, GivesTheSameTrafficWithTheChecksOff) {
+  for (const std::string checks : {"on", "off"}) {
+    ASSERT_EQ(work.drydock({"run", "--checks", checks, "--pcap", checks, "-c",
+                            "head -c 300000 /dev/urandom | nc 192.0.2.1 7 >/dev/null"})
+                  .status,
+              0);
+  }
+  EXPECT_GT(fs::file_size(work / "on"), 600'000);
+  EXPECT_TRUE(read_file(work / "on") == read_file(work / "off"));
+}
+
 TEST_F(Build, FindsFoldersAsAKbuildFileNamesThemAndRunsNoRule) {
   work.write("$(x) #'/Kbuild", R"(obj-m := sub/
 subdir-ccflags-y := -I$(src)/a -I$(PWD)/b -I$(dir $(lastword $(MAKEFILE_LIST)))c

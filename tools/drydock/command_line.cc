@@ -76,6 +76,17 @@ void Command::output(const char* name, fs::path& target, const char* help) {
       help);
 }
 
+void Command::on_or_off(const char* name, bool& target, const char* help) {
+  option(
+      name, "on|off",
+      [name, &target](const std::string& given) {
+        if (given != "on" && given != "off")
+          throw InputError(std::string(name) + " " + given + ": expected on or off");
+        target = given == "on";
+      },
+      help);
+}
+
 void Command::number(const char* name, uint64_t& target, const char* help) {
   option(
       name, "N",

@@ -34,6 +34,7 @@ class Command {
   // A file to write. A name for source is refused.
   void output(const char* name, fs::path& target, const char* help);
   void number(const char* name, uint64_t& target, const char* help);
+  void on_or_off(const char* name, bool& target, const char* help);
   void flag(const char* name, bool& target, const char* help);
   void flag(const char* name, void (*action)(), const char* help);
   void require(const char* name);

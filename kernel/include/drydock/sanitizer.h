@@ -16,7 +16,11 @@ struct __sanitized_global {
 	unsigned long unused[4];
 };
 
-void __check_access(const void *start, size_t size, bool writes);
+void __check_load1(const void *at), __check_store1(const void *at);
+void __check_load2(const void *at), __check_store2(const void *at);
+void __check_load4(const void *at), __check_store4(const void *at);
+void __check_load8(const void *at), __check_store8(const void *at);
+void __check_range(const void *start, size_t size, bool writes);
 void __add_globals(const struct __sanitized_global *table, size_t count);
 void __remove_globals(const struct __sanitized_global *table, size_t count);
 /* The frames that a call which does not return abandons would otherwise stay marked. */

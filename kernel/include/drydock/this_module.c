@@ -21,24 +21,20 @@ struct module __this_module = {
 };
 
 /* What the compiler's memory checks call. Each is a jump, so the driver seems to be the caller. */
-#define __access_hooks(name, size, ...)                                         \
-	void __asan_report_load##name##_noabort(const void *at, ##__VA_ARGS__)  \
-	{                                                                       \
-		__check_access(at, size, false);                                \
-	}                                                                       \
-	void __asan_report_store##name##_noabort(const void *at, ##__VA_ARGS__) \
-	{                                                                       \
-		__check_access(at, size, true);                                 \
-	}
-
 /* clang-format off */
-__access_hooks(1, 1)
-__access_hooks(2, 2)
-__access_hooks(4, 4)
-__access_hooks(8, 8)
-__access_hooks(16, 16)
-__access_hooks(_n, size, size_t size)
+#define __access_hooks(size) \
+	void __asan_report_load##size##_noabort(const void *at) { __check_load##size(at); } \
+	void __asan_report_store##size##_noabort(const void *at) { __check_store##size(at); }
 
+__access_hooks(1)
+__access_hooks(2)
+__access_hooks(4)
+__access_hooks(8)
+
+void __asan_report_load16_noabort(const void *at) { __check_range(at, 16, false); }
+void __asan_report_store16_noabort(const void *at) { __check_range(at, 16, true); }
+void __asan_report_load_n_noabort(const void *at, size_t size) { __check_range(at, size, false); }
+void __asan_report_store_n_noabort(const void *at, size_t size) { __check_range(at, size, true); }
 void __asan_register_globals(const void *table, size_t count) { __add_globals(table, count); }
 void __asan_unregister_globals(const void *table, size_t count) { __remove_globals(table, count); }
 void __asan_handle_no_return(void) { __unmark_stack(); }

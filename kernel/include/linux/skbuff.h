@@ -106,14 +106,13 @@ struct sk_buff {
 /* An empty buffer with @size bytes of tailroom. All allocators give NULL on failure. */
 struct sk_buff *alloc_skb(unsigned int size, gfp_t gfp);
 
-/* For receiving: these leave NET_SKB_PAD of headroom, and the last two NET_IP_ALIGN more. */
+/* For receiving: these leave NET_SKB_PAD of headroom, and the last three NET_IP_ALIGN more. */
 struct sk_buff *__netdev_alloc_skb(struct net_device *dev, unsigned int size, gfp_t gfp);
 #define netdev_alloc_skb(dev, size) __netdev_alloc_skb(dev, size, GFP_ATOMIC)
 #define dev_alloc_skb(size)	    netdev_alloc_skb(NULL, size)
-struct sk_buff *netdev_alloc_skb_ip_align(struct net_device *dev, unsigned int size);
+struct sk_buff *__netdev_alloc_skb_ip_align(struct net_device *dev, unsigned int size, gfp_t gfp);
+#define netdev_alloc_skb_ip_align(dev, size) __netdev_alloc_skb_ip_align(dev, size, GFP_ATOMIC)
 struct sk_buff *napi_alloc_skb(struct napi_struct *napi, unsigned int size);
-
-#define __netdev_alloc_skb_ip_align(dev, size, gfp) netdev_alloc_skb_ip_align(dev, size)
 
 /* Part of a page, with a reference to that, for build_skb(). At most 32 KiB. */
 void *netdev_alloc_frag_align(unsigned int size, unsigned int alignment);
@@ -188,7 +187,11 @@ static inline unsigned char *skb_end_pointer(const struct sk_buff *skb) { return
 static inline void skb_mark_for_recycle(struct sk_buff *skb) { skb->pp_recycle = true; }
 
 /* Turns tailroom into headroom. Only for an empty buffer. */
-static inline void skb_reserve(struct sk_buff *skb, int len) { skb->tail = skb->data += len; }
+static inline void skb_reserve(struct sk_buff *skb, int len)
+{
+	skb->data += len;
+	skb->tail += len;
+}
 
 /* These add to the end or the start, and return the new part. There must be room. */
 void *skb_put(struct sk_buff *skb, unsigned int len);

@@ -31,7 +31,8 @@ void Fec::connect() {
   if (!phy) node().reject("needs a 'phy-handle'");
   phy_ = &node().board().peer<EthernetPhy>(node(), *phy, "an Ethernet PHY");
   phy_->attach_mac(*this);
-  board_uses_rmii_ = node().strings("phy-mode") == std::vector<std::string_view>{"rmii"};
+  const bool uses_rmii = node().strings("phy-mode") == std::vector<std::string_view>{"rmii"};
+  board_interface_ = r_.mii_mode.kMask | (uses_rmii ? r_.rmii_mode.kMask : 0);
 }
 
 void Fec::control() {
@@ -41,6 +42,7 @@ void Fec::control() {
     ptp_.reset();
     update_interrupt();
   }
+  for (Ring* each : {&rx_ring_, &tx_ring_}) each->set_format(r_.en1588.get(), r_.dbswp.get());
   if (!r_.etheren) stop_dma();
 }
 
@@ -64,12 +66,6 @@ void Fec::bus_error() {
   r_.etheren.clear();
   stop_dma();
   raise(kBusError);
-}
-
-void Fec::count_frame(Coalescer& coalescer) {
-  const CoalescingRegister& settings = coalescer.settings;
-  if (!settings.icen || ++coalescer.frames >= settings.icft.get()) return release(coalescer);
-  if (!coalescer.timeout.armed()) start_timeout(coalescer);
 }
 
 [[gnu::noinline]] void Fec::start_timeout(Coalescer& coalescer) {

@@ -30,6 +30,7 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
   };
   // What the receiver reports about a frame in its last descriptor.
   struct RxStatus {
+    uint32_t length = 0;
     uint16_t flags = 0;
     uint32_t extended = 0;
     uint32_t protocol_info = 0;
@@ -43,15 +44,22 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
     update_interrupt();
   }
   void update_interrupt() { irq_.set(r_.eir.value() & r_.eimr.value()); }
-  void count_frame(Coalescer& coalescer);
+  void count_frame(Coalescer& coalescer) {
+    const CoalescingRegister& settings = coalescer.settings;
+    if (!settings.icen || ++coalescer.frames >= settings.icft.get()) return release(coalescer);
+    if (!coalescer.timeout.armed()) start_timeout(coalescer);
+  }
   void start_timeout(Coalescer& coalescer);
   void release(Coalescer& coalescer);
-  void bus_error();
+  [[gnu::cold]] void bus_error();
   // Why the MAC and the PHY cannot understand each other, if they cannot.
   Refusal interface_mismatch() const {
-    if (!r_.mii_mode || r_.rmii_mode.get() != board_uses_rmii_)
+    const uint32_t rcr = r_.rcr.value();
+    if (r_.loop.in(rcr)) [[unlikely]]
+      return {};
+    if ((rcr & (r_.mii_mode.kMask | r_.rmii_mode.kMask)) != board_interface_) [[unlikely]]
       return "MAC: RCR does not select the board's PHY interface";
-    if (board_uses_rmii_ && r_.rmii_10t.get() != (phy_->megabits() == 10))
+    if (r_.rmii_10t.in(rcr) != (phy_->megabits() == 10) && r_.rmii_mode.in(rcr)) [[unlikely]]
       return "MAC: speed differs from the PHY's";
     return {};
   }
@@ -65,6 +73,9 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
   Refusal watch_for_magic_packet(Bytes frame);
   Refusal obey_pause(Bytes frame);
   Refusal store(Bytes frame, RxStatus status);
+  Refusal store_all_but_last(Bytes& frame, size_t& padding);
+  Refusal fill_buffer(size_t padding, Bytes bytes, const RxStatus* status);
+  Refusal lose_to_bus_error();
   void poll_rx_ring();
 
   // transmit.cc
@@ -75,7 +86,6 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
   void send_frame();
   bool gather_frame();
   MutableBytes finish_frame();
-  void insert_checksums(MutableBytes frame) const;
 
   Registers r_{this};
   ClockSignal& ipg_ = clock_input("ipg");
@@ -85,12 +95,12 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
   MdioMaster mdio_{*this, ipg_.hertz(), [this] { raise(kMdioDone); }};
   PtpTimer ptp_{*this, clock_input("ptp").hertz(), interrupt(1), [this] { raise(kTimerWrapped); }};
   EthernetPhy* phy_ = nullptr;
-  bool board_uses_rmii_ = true;
+  uint32_t board_interface_ = 0;  // The bits of RCR that select it.
 
-  Ring rx_ring_{dram(), r_, r_.rdsr};
+  Ring rx_ring_{dram(), r_.rdsr};
   Coalescer rx_coalescer_{r_.rxic, kRxFrame, {clock(), [this] { release(rx_coalescer_); }}};
 
-  Ring tx_ring_{dram(), r_, r_.tdsr};
+  Ring tx_ring_{dram(), r_.tdsr};
   Coalescer tx_coalescer_{r_.txic, kTxFrame, {clock(), [this] { release(tx_coalescer_); }}};
   Timer tx_fetch_{clock(), [this] { transmit_next(); }};
   Timer tx_pause_{clock(), [this] {
@@ -103,6 +113,7 @@ class Fec : public Device, public EthernetInterface, EthernetPort {
   bool tx_on_wire_ = false;
   bool tx_owes_descriptor_ = false;  // A reset lets the frame finish, but not its descriptor.
   std::array<uint8_t, kLongestFrame> tx_fifo_{};
+  std::array<uint8_t, kLongestFrame> rx_fifo_{};  // Only for a frame that is given its FCS.
 };
 
 }  // namespace drydock::soc::fec

@@ -25,8 +25,6 @@ constexpr uint32_t kUnicast = 1U << 24;
 
 constexpr uint64_t kBroadcastAddress = 0xffff'ffff'ffff;
 constexpr uint16_t kPauseOpcode = 1;
-constexpr Refusal kRingFull = "MAC: no empty receive descriptor";
-constexpr Refusal kBusFault = "MAC: bus error";
 
 bool addressed_to(Bytes frame, uint64_t address) { return load_be48(frame.data()) == address; }
 
@@ -35,32 +33,6 @@ bool hash_matches(Bytes frame, const Register& upper, const Register& lower) {
   const uint32_t bit = ~frame_check_sequence(frame.first(kMacAddressSize)) >> 26;
   return (bit & 32 ? upper : lower).value() >> bit % 32 & 1;
 }
-
-// The bytes that go to memory: two of padding, the frame, and the FCS, each where it is asked for.
-struct RxStream {
-  size_t padding;
-  Bytes frame;
-  Bytes fcs;
-
-  size_t left() const { return padding + frame.size() + fcs.size(); }
-  // A buffer has room for at least the padding.
-  [[nodiscard]] bool write(Dram& dram, PhysAddr address, size_t room) {
-    room = std::min(room, left());
-    uint8_t* to = dram.begin_write(address, room);
-    if (!to) return false;
-    const uint8_t* end = to + room;
-    if (padding) store<uint16_t>(to, 0);
-    const auto move = [&to, end](Bytes& part) {
-      const size_t size = std::min<size_t>(end - to, part.size());
-      to = copy(part.first(size), to);
-      part = part.subspan(size);
-    };
-    to += std::exchange(padding, 0);
-    move(frame);
-    move(fcs);
-    return true;
-  }
-};
 
 }  // namespace
 
@@ -81,15 +53,17 @@ void Fec::poll_rx_ring() {
 }
 
 [[gnu::flatten]] Refusal Fec::receive(Bytes frame) {
-  if (!r_.etheren) return "MAC: not enabled";
-  if (r_.sleep) return watch_for_magic_packet(frame);
-  if (!ahb_.running()) return "MAC: clock is gated";
-  if (const Refusal refusal = r_.loop ? Refusal() : interface_mismatch(); !refusal.empty()) {
-    return refusal;
-  }
+  if (!r_.etheren) [[unlikely]]
+    return "MAC: not enabled";
+  if (r_.sleep) [[unlikely]]
+    return watch_for_magic_packet(frame);
+  if (!ahb_.running()) [[unlikely]]
+    return "MAC: clock is gated";
+  if (const Refusal refusal = interface_mismatch(); !refusal.empty()) return refusal;
   counters_.count_received(frame, r_.max_fl.get());
-  if (frame.size() < kShortestFrame) return "MAC: frame is too short";
-  if (EtherType{load_be16(&frame[12])} == EtherType::kMacControl) {
+  if (frame.size() < kShortestFrame) [[unlikely]]
+    return "MAC: frame is too short";
+  if (EtherType{load_be16(&frame[12])} == EtherType::kMacControl) [[unlikely]] {
     if (const Refusal refusal = obey_pause(frame); !refusal.empty()) return refusal;
   }
   RxStatus status;
@@ -120,9 +94,11 @@ void Fec::poll_rx_ring() {
 
 Refusal Fec::filter_address(Bytes frame, RxStatus& status) const {
   bool wanted = false;
-  if (!(frame[0] & 1)) {
+  if (!(frame[0] & 1)) [[likely]] {
     status.extended |= kUnicast;
-    wanted = addressed_to(frame, own_address()) || hash_matches(frame, r_.iaur, r_.ialr);
+    if (addressed_to(frame, own_address())) [[likely]]
+      return {};
+    wanted = hash_matches(frame, r_.iaur, r_.ialr);
   } else if (addressed_to(frame, kBroadcastAddress)) {
     status.flags |= kBroadcast;
     wanted = !r_.bc_rej;
@@ -144,9 +120,8 @@ Refusal Fec::check_protocols(Bytes& frame, RxStatus& status) const {
   if (EtherType{load_be16(&frame[12])} == EtherType::kVlan) status.extended |= kVlan;
   if (!layout.is_ip()) return {};
 
-  if (layout.is_ipv4() && checksum(layout.ip_header(frame))) {
+  if (layout.is_ipv4() && ipv4_header_checksum(layout.ip_header(frame))) [[unlikely]]
     return r_.ipdis ? "MAC: bad IP header checksum" : Refusal();
-  }
   status.extended &= ~kIpChecksumError;
   if (!layout.is_ipv4()) status.extended |= kIpv6;
   if (layout.is_fragment) status.extended |= kFragment;
@@ -165,63 +140,80 @@ Refusal Fec::check_protocols(Bytes& frame, RxStatus& status) const {
 }
 
 Refusal Fec::store(Bytes frame, RxStatus status) {
-  if (frame.size() + kFcsSize > r_.max_fl.get()) {
+  if (frame.size() + kFcsSize > r_.max_fl.get()) [[unlikely]] {
     status.flags |= kTooLong;
     raise(kBabblingRx);
   }
-  // RCR.CRCFWD means the opposite of its name: set, it strips the FCS.
-  bool keep_fcs = !r_.rx_crcfwd && !r_.paden;
-  if (frame.size() + kFcsSize > r_.trunc_fl.get()) {
+  if (frame.size() + kFcsSize > r_.trunc_fl.get()) [[unlikely]] {
     status.flags |= kTruncated;
     frame = frame.first(std::min<size_t>(frame.size(), r_.trunc_fl.get()));
-    keep_fcs = false;
+  } else if (!r_.rx_crcfwd && !r_.paden) {
+    // RCR.CRCFWD means the opposite of its name: set, it strips the FCS.
+    soc::store(copy(frame, rx_fifo_.data()), frame_check_sequence(frame));
+    frame = Bytes(rx_fifo_).first(frame.size() + kFcsSize);
   }
+  size_t padding = r_.rx_shift16 ? kShiftBytes : 0;
+  status.length = padding + frame.size();
+  const size_t room = r_.mrbr.value();
+  if (status.length > room) [[unlikely]] {
+    if (const Refusal refusal = store_all_but_last(frame, padding); !refusal.empty())
+      return refusal;
+  }
+  return fill_buffer(padding, frame, &status);
+}
 
-  const auto fcs =
-      std::bit_cast<std::array<uint8_t, kFcsSize>>(keep_fcs ? frame_check_sequence(frame) : 0);
-  RxStream stream{r_.rx_shift16 ? kShiftBytes : 0, frame,
-                  Bytes(fcs).first(keep_fcs ? kFcsSize : 0)};
-  const size_t total = stream.left();
+[[gnu::noinline]] Refusal Fec::store_all_but_last(Bytes& frame, size_t& padding) {
   const size_t room = r_.mrbr.value();
   if (room < kShiftBytes) return "MAC: MRBR is 0";
-
-  for (;;) {
-    if (!r_.rx_active) {
-      counters_.count_overflow();
-      return kRingFull;
-    }
-    Descriptor descriptor{};
-    bool reached = rx_ring_.fetch(descriptor);
-    if (reached && !(descriptor.status & Descriptor::kOwnedByMac)) {
-      r_.rx_active.clear();
-      continue;
-    }
-    // The DMA engine ignores the low bits of a receive buffer's address.
-    if (raw(descriptor.buffer) % 16)
-      driver_did_wrong("a receive buffer is not aligned to 16 bytes");
-    reached = reached && stream.write(dram(), PhysAddr(raw(descriptor.buffer) & ~15U), room);
-
-    const bool last = !stream.left();
-    const bool interrupts = !rx_ring_.enhanced() || descriptor.extended_status & kInterrupt;
-    descriptor.length = last ? total : room;
-    descriptor.status &= kDriversBits;
-    descriptor.extended_status &= kInterrupt;
-    if (last) {
-      descriptor.status |= Descriptor::kLast | status.flags;
-      descriptor.extended_status |= status.extended;
-      descriptor.protocol_info = status.protocol_info << 16;
-      descriptor.update_status = Descriptor::kUpdateDone;
-      descriptor.timestamp = ptp_.now();
-    }
-    if (!reached || !rx_ring_.close(descriptor)) {
-      bus_error();
-      return kBusFault;
-    }
-    if (interrupts && last) count_frame(rx_coalescer_);
-    if (interrupts && !last) raise(kRxBuffer);
-    poll_rx_ring();
-    if (last) return {};
+  for (; padding + frame.size() > room; padding = 0) {
+    const Refusal refusal = fill_buffer(padding, frame.first(room - padding), nullptr);
+    if (!refusal.empty()) return refusal;
+    frame = frame.subspan(room - padding);
   }
+  return {};
+}
+
+// Only a frame's last buffer has a `status`.
+Refusal Fec::fill_buffer(size_t padding, Bytes bytes, const RxStatus* status) {
+  Descriptor descriptor{};
+  if (r_.rx_active && !rx_ring_.fetch(descriptor)) [[unlikely]]
+    return lose_to_bus_error();
+  if (!(descriptor.status & Descriptor::kOwnedByMac)) [[unlikely]] {
+    r_.rx_active.clear();
+    counters_.count_overflow();
+    return "MAC: no empty receive descriptor";
+  }
+  // The DMA engine ignores the low bits of a receive buffer's address.
+  if (raw(descriptor.buffer) % 16) [[unlikely]]
+    driver_did_wrong("a receive buffer is not aligned to 16 bytes");
+  uint8_t* to = dram().begin_write(PhysAddr(raw(descriptor.buffer) & ~15U), padding + bytes.size());
+  if (!to) [[unlikely]]
+    return lose_to_bus_error();
+  if (padding) soc::store<uint16_t>(to, 0);
+  copy(bytes, to + padding);
+
+  const bool interrupts = !rx_ring_.enhanced() || descriptor.extended_status & kInterrupt;
+  descriptor.length = padding + bytes.size();
+  descriptor.status &= kDriversBits;
+  descriptor.extended_status &= kInterrupt;
+  if (status) {
+    descriptor.length = status->length;
+    descriptor.status |= Descriptor::kLast | status->flags;
+    descriptor.extended_status |= status->extended;
+    descriptor.protocol_info = status->protocol_info << 16;
+    descriptor.update_status = Descriptor::kUpdateDone;
+    descriptor.timestamp = ptp_.now();
+  }
+  if (!rx_ring_.close(descriptor)) [[unlikely]]
+    return lose_to_bus_error();
+  if (interrupts) status ? count_frame(rx_coalescer_) : raise(kRxBuffer);
+  poll_rx_ring();
+  return {};
+}
+
+[[gnu::cold, gnu::noinline]] Refusal Fec::lose_to_bus_error() {
+  bus_error();
+  return "MAC: bus error";
 }
 
 }  // namespace drydock::soc::fec

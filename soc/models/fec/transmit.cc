@@ -21,6 +21,20 @@ constexpr size_t kIpv4ChecksumOffset = 10;
 // A ring of empty buffers with no last descriptor would otherwise be walked within one instant.
 constexpr int kMostDescriptorsAtOnce = 256;
 
+// The sums include their own fields, so a driver that leaves those set gets a wrong one.
+[[gnu::noinline]] void insert_checksums(MutableBytes frame, bool ip, bool protocol) {
+  const FrameLayout layout(frame);
+  if (ip && layout.is_ipv4()) {
+    store(&frame[layout.payload.offset + kIpv4ChecksumOffset],
+          ipv4_header_checksum(layout.ip_header(frame)));
+  }
+  if (protocol && layout.checksum_field) {
+    const uint16_t sum = layout.transport_checksum(frame);
+    store<uint16_t>(&frame[layout.checksum_field],
+                    !sum && layout.protocol == IpProtocol::kUdp ? 0xffff : sum);
+  }
+}
+
 }  // namespace
 
 void Fec::activate_transmitter() {
@@ -41,24 +55,26 @@ void Fec::transmit_next() {
   if (r_.tx_active && !tx_on_wire_ && !r_.gts && !r_.rfc_pause && ahb_.running()) send_frame();
 }
 
-[[gnu::flatten]] void Fec::send_frame() {
+[[gnu::flatten, gnu::noinline]] void Fec::send_frame() {
   if (!gather_frame()) return;
   const Bytes frame = finish_frame();
   tx_on_wire_ = true;
   tx_owes_descriptor_ = true;
   counters_.count_sent(frame, r_.max_fl.get());
-  if (frame.size() + kFcsSize > r_.max_fl.get()) raise(kBabblingTx);
-  if (tx_last_.extended_status & kTimestamp) tx_last_.timestamp = ptp_.stamp_transmission();
+  if (frame.size() + kFcsSize > r_.max_fl.get()) [[unlikely]]
+    raise(kBabblingTx);
+  if (tx_last_.extended_status & kTimestamp) [[unlikely]]
+    tx_last_.timestamp = ptp_.stamp_transmission();
 
-  Refusal refusal = r_.loop ? Refusal() : interface_mismatch();
+  Refusal refusal = interface_mismatch();
   if (!(tx_last_.status & kAppendCrc) && frame.size() + kFcsSize > tx_size_) {
     refusal = "a frame was sent with no valid FCS; set TC in its last descriptor";
   }
   tx_size_ = 0;
-  if (!refusal.empty()) {
+  if (!refusal.empty()) [[unlikely]] {
     driver_did_wrong(refusal);
     internal_lane_.send(frame, phy_->megabits(), *this, nullptr);
-  } else if (r_.loop) {
+  } else if (r_.loop) [[unlikely]] {
     internal_lane_.send(frame, phy_->megabits(), *this, this);
   } else {
     phy_->transmit(frame);
@@ -78,7 +94,8 @@ bool Fec::gather_frame() {
     reached =
         reached && dram().read(descriptor.buffer, MutableBytes(tx_fifo_).subspan(tx_size_, size));
     tx_size_ += size;
-    if (reached && descriptor.status & Descriptor::kLast) return true;
+    if (reached && descriptor.status & Descriptor::kLast) [[likely]]
+      return true;
     if (!reached || !tx_ring_.close(descriptor)) {
       bus_error();
       return false;
@@ -92,7 +109,7 @@ bool Fec::gather_frame() {
 MutableBytes Fec::finish_frame() {
   const size_t start = r_.tx_shift16 ? std::min(kShiftBytes, tx_size_) : 0;
   MutableBytes frame(&tx_fifo_[start], tx_size_ - start);
-  if (!(tx_last_.status & kAppendCrc) && frame.size() >= kShortestFrame + kFcsSize) {
+  if (!(tx_last_.status & kAppendCrc) && frame.size() >= kShortestFrame + kFcsSize) [[unlikely]] {
     const MutableBytes body = frame.first(frame.size() - kFcsSize);
     if (load<uint32_t>(frame.last(kFcsSize).data()) == frame_check_sequence(body)) return body;
   }
@@ -101,28 +118,13 @@ MutableBytes Fec::finish_frame() {
     frame = {frame.data(), kShortestFrame};
   }
   if (r_.addins) store_be48(&frame[kMacAddressSize], own_address());
-  insert_checksums(frame);
+  const bool ip = r_.ipchk || tx_last_.extended_status & kInsertIpChecksum;
+  const bool protocol = r_.prochk || tx_last_.extended_status & kInsertProtocolChecksum;
+  if ((ip || protocol) && r_.strfwd) insert_checksums(frame, ip, protocol);
   return frame;
 }
 
-// The sums include their own fields, so a driver that leaves those set gets a wrong one.
-void Fec::insert_checksums(MutableBytes frame) const {
-  const bool ip = r_.ipchk || tx_last_.extended_status & kInsertIpChecksum;
-  const bool protocol = r_.prochk || tx_last_.extended_status & kInsertProtocolChecksum;
-  if ((!ip && !protocol) || !r_.strfwd) return;
-  const FrameLayout layout(frame);
-  if (ip && layout.is_ipv4()) {
-    soc::store(&frame[layout.payload.offset + kIpv4ChecksumOffset],
-               checksum(layout.ip_header(frame)));
-  }
-  if (protocol && layout.checksum_field) {
-    const uint16_t sum = layout.transport_checksum(frame);
-    soc::store<uint16_t>(&frame[layout.checksum_field],
-                         !sum && layout.protocol == IpProtocol::kUdp ? 0xffff : sum);
-  }
-}
-
-void Fec::sent(Refusal /*refusal*/) {
+[[gnu::flatten]] void Fec::sent(Refusal /*refusal*/) {
   tx_on_wire_ = false;
   if (std::exchange(tx_owes_descriptor_, false)) {
     tx_last_.update_status = Descriptor::kUpdateDone;

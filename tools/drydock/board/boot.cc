@@ -36,8 +36,8 @@ void run_board(const BoardOptions& options, const std::function<void()>& body) {
   if (!options.sd_image.empty()) card.emplace(options.sd_image, options.snapshot).enable_slot(tree);
   static auto* const machine = new soc::Board(std::move(tree));
   if (card) card->insert_into(*machine);
-  Modules users = open_user_modules(options);
   checks_on = options.checks;
+  Modules users = open_user_modules(options);
   soc::arm::plug_in_folder = data_folder();
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   const auto init = [&] {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernel/check/findings.h"
 #include "kernel/model/model.h"
 #include "kernel/module/loader.h"
 #include "linux/of.h"
@@ -16,7 +17,7 @@
 namespace drydock {
 namespace {
 
-fs::path built_in_folder() { return data_folder() / "modules"; }
+fs::path built_in_folder() { return data_folder() / (checks_on ? "modules" : "unchecked-modules"); }
 
 Modules open_built_in_modules() {
   std::vector<fs::path> paths(fs::directory_iterator(built_in_folder()), {});
@@ -98,8 +99,8 @@ Modules open_user_modules(const BoardOptions& options) {
   Modules opened;
   for (const fs::path& path : options.modules) {
     if (path.extension() == ".c" || fs::is_directory(path)) {
-      for (const BuiltModule& built :
-           build_modules({.sources = {path}, .linux_tree = options.linux_tree}))
+      for (const BuiltModule& built : build_modules(
+               {.sources = {path}, .linux_tree = options.linux_tree, .checks = options.checks}))
         opened.emplace_back(built.path);
     } else {
       opened.emplace_back(path).check_loadable();

@@ -59,14 +59,7 @@ void declare_board_options(Command& command, BoardOptions& options) {
   command.flag("--snapshot", options.snapshot, "Leave the SD card's image as it is");
   command.number("--seed", options.seed,
                  "Seeds every choice that the simulator makes; by default, 1");
-  command.option(
-      "--checks", "on|off",
-      [&options](const std::string& given) {
-        if (given != "on" && given != "off")
-          throw InputError("--checks " + given + ": expected on or off");
-        options.checks = given == "on";
-      },
-      "The checks on drivers, which are on by default");
+  command.on_or_off("--checks", options.checks, "The checks on drivers, which are on by default");
   command.text("--known", "FILE", options.known_findings,
                "Findings to leave out, one to a line, as FILE:LINE: KIND");
   command.flag("--gdb", restart_under_gdb, "Run under gdb, and stop at the first finding");

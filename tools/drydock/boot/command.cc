@@ -188,7 +188,7 @@ void declare(Command& command) {
       "Fail after this much virtual time; by default, 10");
   command.text("--input", "FILE", options.input, "Type this at the UART");
   command.flag("--snapshot", options.snapshot, "Leave a card's image as it is");
-  command.text("--pcap", "FILE", options.pcap, "Record both directions of the wire");
+  command.output("--pcap", options.pcap, "Record both directions of the wire");
   command.text("--board", "FILE", options.board,
                "A device tree, source or blob, in place of the default board");
   command.list("--overlay", "FILE", options.overlays, "A device-tree overlay, source or blob");

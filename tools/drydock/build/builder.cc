@@ -82,7 +82,7 @@ std::vector<Module> make_modules(const BuildOptions& options) {
 }
 
 // The largest files start first, so that no core is left with a big one at the end.
-void compile_all(std::vector<Module>& modules, bool target_check) {
+void compile_all(std::vector<Module>& modules, const BuildOptions& options) {
   std::vector<Unit*> units;
   for (Module& module : modules) {
     for (Unit& unit : module.units) units.push_back(&unit);
@@ -93,8 +93,8 @@ void compile_all(std::vector<Module>& modules, bool target_check) {
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     for (size_t i = 0; (i = next++) < units.size();) {
-      CompileResult& result = units[i]->result = compile(units[i]->compilation);
-      if (target_check && result.ok) check_for_target(units[i]->compilation, result);
+      CompileResult& result = units[i]->result = compile(units[i]->compilation, options.checks);
+      if (options.target_check && result.ok) check_for_target(units[i]->compilation, result);
     }
   };
   std::vector<std::future<void>> workers(usable_cores());
@@ -128,14 +128,14 @@ std::vector<BuiltModule> build_modules(const BuildOptions& options) {
       std::ranges::transform(module.units, std::back_inserter(all), &Unit::compilation);
     write_file(options.compile_commands, compile_commands_json(all));
   }
-  compile_all(modules, options.target_check);
+  compile_all(modules, options);
   report_compilation(modules);
   std::vector<BuiltModule> built;
   built.reserve(modules.size());
   for (const Module& module : modules) {
     Arguments objects;
     for (const Unit& unit : module.units) objects.push_back(unit.result.object);
-    built.push_back({module.name, link_module(module.name, objects)});
+    built.push_back({module.name, link_module(module.name, objects, options.checks)});
   }
   return built;
 }

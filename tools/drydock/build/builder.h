@@ -12,6 +12,7 @@ struct BuildOptions {
   std::vector<std::string> defines;
   fs::path linux_tree;
   fs::path compile_commands;
+  bool checks = true;  // Without them a module is faster, and only a run with none will load it.
   bool target_check = false;
   bool warnings_are_errors = false;
 };

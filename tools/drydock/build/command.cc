@@ -10,7 +10,8 @@ int build(const BuildOptions& options, const fs::path& output) {
   if (options.sources.size() != 1 || options.sources[0].extension() != ".cc")
     return build_command(options, output);
   if (!options.include_folders.empty() || !options.defines.empty() || !options.linux_tree.empty() ||
-      !options.compile_commands.empty() || options.target_check || options.warnings_are_errors)
+      !options.compile_commands.empty() || !options.checks || options.target_check ||
+      options.warnings_are_errors)
     throw InputError("-o is the only option that a model's build takes");
   return build_model_command(options.sources[0], output);
 }
@@ -32,6 +33,8 @@ void declare(Command& command) {
                  "Write a compile_commands.json, for clangd");
   command.flag("--target-check", options.target_check,
                "Compile for 32-bit ARM too, to find what a 64-bit host hides");
+  command.on_or_off("--checks", options.checks,
+                    "Off makes a faster module, for runs with --checks off only");
   command.flag("--werror", options.warnings_are_errors, "Fail on warnings");
   command.runs([] { return build(options, output); });
 }

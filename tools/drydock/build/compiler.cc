@@ -33,9 +33,12 @@ Arguments language_flags() {
 Arguments check_flags() {
   return {"-fsanitize=kernel-address", fmt::format("-fasan-shadow-offset={:#x}", shadow::kOffset),
           "--param=asan-instrumentation-with-call-threshold=1000000", "--param=asan-stack=1",
-          "--param=asan-globals=1", "-fno-omit-frame-pointer",
-          // Room for a recording to hook each function (tools/drydock/report/calls.cc).
-          "-fpatchable-function-entry=18,16", "-fcf-protection=none"};
+          "--param=asan-globals=1"};
+}
+
+// Frames to walk, and room for a recording to hook each function (tools/drydock/report/calls.cc).
+Arguments tracing_flags() {
+  return {"-fno-omit-frame-pointer", "-fpatchable-function-entry=18,16", "-fcf-protection=none"};
 }
 
 // The assembler's strings have three octal digits or one character after each backslash.
@@ -110,9 +113,10 @@ ProcessResult Compilation::run(const Arguments& more) const {
   return run_process(command() + more + Arguments{source}, folder);
 }
 
-CompileResult compile(const Compilation& compilation) {
-  return CachedCompiler{compilation.command() + check_flags(), {"-c"}, ".o"}.compile(
-      compilation.source, compilation.folder);
+CompileResult compile(const Compilation& compilation, bool checks) {
+  const Arguments command =
+      compilation.command() + tracing_flags() + (checks ? check_flags() : Arguments());
+  return CachedCompiler{command, {"-c"}, ".o"}.compile(compilation.source, compilation.folder);
 }
 
 void check_for_target(const Compilation& compilation, CompileResult& result) {

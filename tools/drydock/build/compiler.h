@@ -15,7 +15,8 @@ struct Compilation {
   ProcessResult run(const Arguments& more) const;
 };
 
-CompileResult compile(const Compilation& compilation);
+// With `checks`, the code tests each of its loads and stores.
+CompileResult compile(const Compilation& compilation, bool checks);
 
 // Compiles for 32-bit ARM too, and adds to `result` what only that shows.
 void check_for_target(const Compilation& compilation, CompileResult& result);

@@ -51,7 +51,7 @@ Arguments link_flags(const Contents& contents, const fs::path& script) {
 
 }  // namespace
 
-fs::path link_module(const std::string& name, const Arguments& objects) {
+fs::path link_module(const std::string& name, const Arguments& objects, bool has_checks) {
   Hash key;
   key.add({name, kHeadersVersion, read_file(api_folder() / "drydock/this_module.c")});
   key.add(objects);
@@ -65,6 +65,7 @@ fs::path link_module(const std::string& name, const Arguments& objects) {
       "#define KBUILD_MODNAME {}\n#define VERMAGIC_STRING {}\n#include "
       "<drydock/this_module.c>\nMODULE_INFO(headers, {});\n",
       c_string(with_underscores(name)), c_string(kHeadersVersion), c_string(api_folder()));
+  if (!has_checks) description += "MODULE_INFO(checks, \"off\");\n";
   for (const std::string& compatible : contents.compatibles)
     description += fmt::format("MODULE_INFO(compatible, {});\n", c_string(compatible));
   write_file(scratch.path() / "description.c", description);

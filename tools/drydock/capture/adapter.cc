@@ -27,8 +27,8 @@ MacAddress mac_for(const IpAddress& address) {
   if (address.is_multicast()) return address.group_mac();
   if (address == IpAddress(UINT32_MAX)) return kBroadcastMac;
   MacAddress mac{2, 0};
-  const IpAddress::Words words = address.words();
-  soc::store(&mac[2], address.is_v4() ? words[3] : words[0] ^ words[1] ^ words[2] ^ words[3]);
+  const uint64_t folded = address.words()[0] ^ address.words()[1];
+  soc::store<uint32_t>(&mac[2], address.is_v4() ? address.v4() : folded ^ folded >> 32);
   return mac;
 }
 

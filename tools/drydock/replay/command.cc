@@ -20,13 +20,13 @@ void declare(Command& command) {
   command.text("capture", "FILE", options.capture.path,
                "A pcap or pcapng file, which may be gzipped, or - for standard input");
   command.require("capture");
-  command.text(
-      "-o,--output", "FILE", options.output,
+  command.output(
+      "-o,--output", options.output,
       "Write what the board sends; a name that ends in .pcapng also gets each frame's fate");
   command.text(
       "--script", "FILE", options.script,
       "Run a script on the board first; one that keeps running replaces the stand-in application");
-  command.text("--pcap", "FILE", options.pcap, "Record both directions of the wire");
+  command.output("--pcap", options.pcap, "Record both directions of the wire");
   command.flag("--compare", options.compare,
                "Fail if the board's answers differ in meaning from the recorded ones");
   command.text("--filter", "BPF", options.capture.filter, "Play only the frames that match");
@@ -40,7 +40,7 @@ void declare(Command& command) {
                "The board's address; by default, from the capture");
   command.text("--mac", "ADDRESS", options.mac,
                "The board's MAC address; by default, from the capture");
-  command.text("--json", "FILE", options.json, "Write the result as JSON");
+  command.output("--json", options.json, "Write the result as JSON");
   declare_board_options(command, options.board);
   command.runs([] { return replay_command(options); });
 }

@@ -47,8 +47,8 @@ Job::Job(const JobOptions& options, const BoardOptions& board) {
 
 void Job::add(const fs::path& source, const BoardOptions& board) {
   if (is_module_source(source)) {
-    for (const BuiltModule& built :
-         build_modules({.sources = {source}, .linux_tree = board.linux_tree}))
+    for (const BuiltModule& built : build_modules(
+             {.sources = {source}, .linux_tree = board.linux_tree, .checks = board.checks}))
       add_entry(built.path, "/job/" + built.name + ".ko");
   } else {
     add_entry(source,

@@ -53,7 +53,7 @@ int run_command(const RunOptions& options) {
 void declare(Command& command) {
   static RunOptions options;
   declare_job_options(command, options.job);
-  command.text("--json", "FILE", options.json, "Write the result as JSON");
+  command.output("--json", options.json, "Write the result as JSON");
   command.text("--strace", "FILE", options.call_trace,
                "Write each system call that ARM programs make");
   declare_inspection_options(command, options.inspection);

@@ -61,8 +61,8 @@ void build(Project& project) {
       board.modules.push_back(source);
       continue;
     }
-    for (const BuiltModule& built :
-         build_modules({.sources = {source}, .linux_tree = board.linux_tree}))
+    for (const BuiltModule& built : build_modules(
+             {.sources = {source}, .linux_tree = board.linux_tree, .checks = board.checks}))
       board.modules.push_back(built.path);
   }
 }

@@ -34,7 +34,7 @@ void declare_network_options(Command& command, NetworkOptions& options) {
                "eth0's MAC address; by default, 02:00:00:00:00:02");
   command.text("--tap", "NAME", options.tap,
                "Wire eth0 to this TAP device instead of the built-in station, in real time");
-  command.text("--pcap", "FILE", options.pcap, "Record both directions of the wire");
+  command.output("--pcap", options.pcap, "Record both directions of the wire");
   Impairments& wire = options.impairments;
   const auto chance = [&](const char* name, double& target, const char* help) {
     command.option(

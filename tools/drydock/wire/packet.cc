@@ -19,7 +19,7 @@ void append(Frame& frame, soc::Bytes bytes) {
 }  // namespace
 
 bool Packet::checksums_are_right() const {
-  if (is_ipv4() && soc::checksum(ip_header(frame))) return false;
+  if (is_ipv4() && soc::ipv4_header_checksum(ip_header(frame))) return false;
   const bool has_none =
       is_ipv4() && is(soc::IpProtocol::kUdp) && !soc::load<uint16_t>(&frame[checksum_field]);
   return has_none || !transport_checksum(frame);

@@ -18,16 +18,8 @@ struct WatchedRing {
 std::map<const soc::DescriptorRing*, WatchedRing> rings;
 std::vector<soc::AddressRange> coherent_memory;
 
-// A ring reaches from its start to the next ring's, or to the end of its allocation.
 uint32_t slots_of(const soc::DescriptorRing& ring) {
-  uint32_t size = 0;
-  for (const soc::AddressRange& each : coherent_memory) {
-    if (each.contains(ring.start)) size = each.size - (raw(ring.start) - raw(each.start));
-  }
-  for (const soc::DescriptorRing* other : watched->dram().rings) {
-    if (other->start > ring.start) size = std::min(size, raw(other->start) - raw(ring.start));
-  }
-  return ring.stride > 1 ? size / ring.stride : 0;
+  return ring.stride > 1 ? watched->dram().extent_of(ring, coherent_memory).size / ring.stride : 0;
 }
 
 decltype(soc::Dram::on_doorbell) earlier_on_doorbell;
