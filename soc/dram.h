@@ -34,9 +34,10 @@ class Dram {
  public:
   static constexpr size_t kCacheLine = 64;
   static constexpr size_t kPage = 4096;
-  // The low 32 bits of a pointer into either view are the physical address.
+  // They differ in a bit below 28 as well. AMD's first-level cache cannot hold two lines whose
+  // addresses agree in all those, which makes a copy between the views take over twice as long.
   static constexpr uintptr_t kCachedView = 0x4000'0000'0000;
-  static constexpr uintptr_t kUncachedView = 0x4001'0000'0000;
+  static constexpr uintptr_t kUncachedView = 0x4001'0400'0000;
 
   explicit Dram(AddressRange range);
 
@@ -78,15 +79,6 @@ class Dram {
   // so for nearly every descriptor.
   bool is_plain(PhysAddr address, size_t size) const {
     return bypassed(address) && raw(address) % kPage + size <= kPage && !accesses_to_error_;
-  }
-
-  // Only a hint to the host, that a device will soon write here.
-  void expect_write(PhysAddr address) const {
-    for (const size_t line : {size_t{0}, kCacheLine}) {
-      __builtin_prefetch(cached(address) + line);
-      __builtin_prefetch(uncached(address) + line, 1);
-    }
-    __builtin_prefetch(stale_bits(raw(address) / kCacheLine), 1);
   }
 
   // Lets devices see what the CPU wrote.

@@ -14,6 +14,7 @@ namespace drydock {
 namespace {
 
 static_assert(LINEAR_MAP_START == soc::Dram::kCachedView && PAGE_SIZE == soc::Dram::kPage);
+static_assert(soc::Dram::kUncachedView == LINEAR_MAP_START + BIT(32) + __COHERENT_SKEW);
 static_assert(sizeof(page) == 64);
 
 std::array<list_head, MAX_PAGE_ORDER + 1> free_lists;

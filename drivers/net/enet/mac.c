@@ -11,11 +11,9 @@
 
 #define ENET_ECR_FORMAT (ENET_ECR_EN1588 | ENET_ECR_DBSWP)
 
-/* At line rate this gives an interrupt for each 32 frames, with three quarters of a ring to spare.
- */
+/* An interrupt comes after a millisecond, or with three quarters of a ring to spare. */
+#define ENET_COALESCE_US     1000
 #define ENET_COALESCE_FRAMES (ENET_RING_SIZE / 4)
-#define ENET_COALESCE_RX_US  250
-#define ENET_COALESCE_TX_US  1000
 
 static void enet_update_rcr(struct enet *enet, u32 mask, u32 bits)
 {
@@ -24,9 +22,9 @@ static void enet_update_rcr(struct enet *enet, u32 mask, u32 bits)
 	spin_unlock_bh(&enet->rcr_lock);
 }
 
-static u32 enet_coalescing(struct enet *enet, unsigned int us)
+static u32 enet_coalescing(struct enet *enet)
 {
-	unsigned int cycles = us * (enet->ahb_rate / USEC_PER_SEC);
+	unsigned int cycles = ENET_COALESCE_US * (enet->ahb_rate / USEC_PER_SEC);
 
 	return ENET_IC_ENABLE | ENET_IC_AHB_CLOCK |
 	       FIELD_PREP(ENET_IC_FRAMES, ENET_COALESCE_FRAMES) |
@@ -51,8 +49,8 @@ void enet_mac_init(struct enet *enet)
 	enet_write(enet, ENET_MRBR, ENET_RX_BUFFER_SIZE);
 	enet_write(enet, ENET_FTRL, ENET_RX_BUFFER_SIZE - ENET_RX_SHIFT);
 	enet_write(enet, ENET_TFWR, ENET_TFWR_STRFWD);
-	enet_write(enet, ENET_RXIC, enet_coalescing(enet, ENET_COALESCE_RX_US));
-	enet_write(enet, ENET_TXIC, enet_coalescing(enet, ENET_COALESCE_TX_US));
+	enet_write(enet, ENET_RXIC, enet_coalescing(enet));
+	enet_write(enet, ENET_TXIC, enet_coalescing(enet));
 	enet_write(enet, ENET_IAUR, 0);
 	enet_write(enet, ENET_IALR, 0);
 	enet_write(enet, ENET_MIBC, 0);

@@ -19,6 +19,8 @@
 /* A kernel pointer is the physical address plus this. The pages' structs are at VMEMMAP_START. */
 #define LINEAR_MAP_START ((unsigned long)0x400000000000ULL)
 #define VMEMMAP_START	 ((unsigned long)0x400200000000ULL)
+/* A pointer to coherent memory is 4 GiB and this much higher. */
+#define __COHERENT_SKEW (1U << 26)
 
 API_BEGIN
 enum pageflags {
@@ -74,7 +76,9 @@ bool virt_addr_valid(const void *pointer);
 
 static inline phys_addr_t virt_to_phys(const volatile void *pointer)
 {
-	return (unsigned long)pointer - LINEAR_MAP_START;
+	u64 offset = (unsigned long)pointer - LINEAR_MAP_START;
+
+	return offset - (offset >> 32) * __COHERENT_SKEW;
 }
 
 static inline void *phys_to_virt(phys_addr_t address)

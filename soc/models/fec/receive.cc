@@ -48,8 +48,7 @@ void Fec::activate_receiver() {
 void Fec::poll_rx_ring() {
   Descriptor next{};
   if (!rx_ring_.fetch(next)) return bus_error();
-  if (!(next.status & Descriptor::kOwnedByMac)) return r_.rx_active.clear();
-  dram().expect_write(next.buffer);
+  if (!(next.status & Descriptor::kOwnedByMac)) r_.rx_active.clear();
 }
 
 [[gnu::flatten]] Refusal Fec::receive(Bytes frame) {
