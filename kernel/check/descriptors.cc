@@ -118,7 +118,9 @@ void follow_moved_rings() {
     measure_rings();
 }
 
-uint32_t bus_address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer) - soc::Dram::kUncachedView; }
+uint32_t bus_address(const void* pointer) {
+  return reinterpret_cast<uintptr_t>(pointer) - soc::Dram::kUncachedView;
+}
 
 const DescriptorRing* ring_at(const void* pointer) {
   for (const Extent& each : extents) {

@@ -86,8 +86,8 @@ uint32_t& number_at(const void* object) {
 }
 
 const char* cached_view(const void* pointer) {
-  return static_cast<const char*>(
-      is_coherent_pointer(pointer) ? phys_to_virt(virt_to_phys(pointer)) : pointer);
+  return static_cast<const char*>(is_coherent_pointer(pointer) ? phys_to_virt(virt_to_phys(pointer))
+                                                               : pointer);
 }
 
 const Block* latest_around(const char* address) {

@@ -102,6 +102,11 @@ void Connection::refuse(const Segment& segment) {
 
 void Connection::output() {
   if (state_ != State::kOpen) return;
+  if (sender_.has_in_flight() || sender_.has_unsent()) send_data();
+  if (ack_at_ <= now()) send_ack();
+}
+
+void Connection::send_data() {
   const size_t size = sender_.mss - receiver_.sack_size();
   const bool was_idle = !sender_.has_in_flight();
   const size_t most = sender_.has_unsent() ? burst(size) : 1;
@@ -115,9 +120,7 @@ void Connection::output() {
     backoffs_ = 0;
     timeout_at_ = kNever;
   }
-  if (timeout_at_ == kNever && (sender_.has_in_flight() || sender_.has_unsent()))
-    timeout_at_ = now() + sender_.round_trip.timeout(backoffs_);
-  if (ack_at_ <= now()) send_ack();
+  if (timeout_at_ == kNever) timeout_at_ = now() + sender_.round_trip.timeout(backoffs_);
 }
 
 Time Connection::keep_alive_at() const {

@@ -50,6 +50,9 @@ class Connection {
   int error = 0;  // The errno that closed it.
 
  protected:
+  // Segments that come in order within this time get one acknowledgement, as they do from a host
+  // that coalesces interrupts and merges what it receives.
+  Time batching_{};
   // The ports are the owner's to fill in. A payload of more than `size` is for the device to cut.
   virtual void transmit(Segment& segment, size_t size, bool is_repeat) = 0;
   // How many segments transmit() may be given as one.
@@ -76,6 +79,7 @@ class Connection {
   void send_probe() { send({.sequence = sender_.unacknowledged().previous()}); }
   void refuse(const Segment& segment);
   void output();
+  void send_data();
   void on_timeout();
   Time keep_alive_at() const;
   void end(int why);

@@ -102,9 +102,9 @@ skb_drop_reason Connection::receive_data(const Segment& segment) {
   const bool is_in_order = segment.sequence == receiver_.next() && !receiver_.has_gaps();
   const skb_drop_reason fate = receiver_.take(segment);
   // RFC 5681 section 4.2
-  const bool may_wait = fate == SKB_CONSUMED && is_in_order && !segment.has(kFin) &&
-                        static_cast<size_t>(receiver_.next() - acknowledged_) <= sender_.mss;
-  ack_at_ = std::min(ack_at_, may_wait ? now() + kAckDelay : now());
+  const bool is_plain = fate == SKB_CONSUMED && is_in_order && !segment.has(kFin);
+  const bool is_first = static_cast<size_t>(receiver_.next() - acknowledged_) <= sender_.mss;
+  ack_at_ = std::min(ack_at_, now() + (!is_plain ? 0ns : is_first ? kAckDelay : batching_));
   if (state_ == State::kTimeWait) {
     send_ack();
     timeout_at_ = now() + kTimeWait;

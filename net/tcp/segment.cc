@@ -8,15 +8,18 @@ using soc::load_be16;
 using soc::load_be32;
 
 std::optional<Segment> Segment::parse(soc::Bytes bytes) {
+  // It is built where the caller wants it: copying what has just been stored stalls the host's CPU.
+  std::optional<Segment> parsed;
   const size_t header_size = bytes.size() < kHeaderSize ? 0 : (bytes[12] >> 4) * size_t{4};
-  if (header_size < kHeaderSize || header_size > bytes.size()) return std::nullopt;
-  Segment segment{.source_port = load_be16(bytes.data()),
-                  .destination_port = load_be16(&bytes[2]),
-                  .sequence = {load_be32(&bytes[4])},
-                  .ack = {load_be32(&bytes[8])},
-                  .flags = bytes[13],
-                  .window = load_be16(&bytes[14]),
-                  .payload = bytes.subspan(header_size)};
+  if (header_size < kHeaderSize || header_size > bytes.size()) return parsed;
+  Segment& segment = parsed.emplace();
+  segment.source_port = load_be16(bytes.data());
+  segment.destination_port = load_be16(&bytes[2]);
+  segment.sequence = {load_be32(&bytes[4])};
+  segment.ack = {load_be32(&bytes[8])};
+  segment.flags = bytes[13];
+  segment.window = load_be16(&bytes[14]);
+  segment.payload = bytes.subspan(header_size);
   for_each_option(bytes, [&segment](uint8_t kind, soc::Bytes value) {
     if (kind == kMssOption && value.size() == 2) segment.mss = load_be16(value.data());
     if (kind == kWindowScaleOption && value.size() == 1)
@@ -29,7 +32,7 @@ std::optional<Segment> Segment::parse(soc::Bytes bytes) {
       segment.sacks[segment.sack_count++] = {{load_be32(value.data())}, {load_be32(&value[4])}};
     }
   });
-  return segment;
+  return parsed;
 }
 
 size_t Segment::write_header(uint8_t* to) const {

@@ -16,6 +16,7 @@ void Sender::start_at(Sequence first) {
 
 // The "pipe" of RFC 6675. Without SACK, each duplicate stands for a segment that has arrived.
 size_t Sender::in_network() const {
+  if (phase_ == Phase::kOpen && sacked_.empty() && !duplicates_) return next_ - unacknowledged_;
   const Range flight{unacknowledged_, next_};
   const size_t gone = (uses_sack ? sacked_.bytes_within(flight) : duplicates_ * mss) +
                       (lost_.end - lost_.start) - sacked_.bytes_within(lost_);
@@ -28,7 +29,7 @@ Sender::Piece Sender::cut(Sequence from, size_t size, bool is_repeat) {
           is_repeat};
 }
 
-std::optional<Sender::Piece> Sender::take(size_t size, size_t burst, Time now) {
+[[gnu::flatten]] std::optional<Sender::Piece> Sender::take(size_t size, size_t burst, Time now) {
   const size_t in_flight = (in_network() + mss - 1) / mss;
   const size_t allowed = std::max(cubic_.window(), in_flight) - in_flight;
   const Range gap = sacked_.first_gap(lost_);
@@ -58,10 +59,9 @@ std::optional<Sender::Piece> Sender::take_new(size_t size, size_t most, Time now
     small_end_ = next_ + count;
   }
   if (finishing_ && count == waiting) ++count;
-  const Piece piece = cut(next_, count, false);
-  next_ += count;
+  const Sequence from = std::exchange(next_, next_ + count);
   if (!timed_) timed_ = {next_, now};
-  return piece;
+  return cut(from, count, false);
 }
 
 bool Sender::acknowledge(const Segment& segment, size_t window, Time now) {

@@ -11,8 +11,8 @@
 
 #define ENET_ECR_FORMAT (ENET_ECR_EN1588 | ENET_ECR_DBSWP)
 
-/* An interrupt comes after a millisecond, or with three quarters of a ring to spare. */
-#define ENET_COALESCE_US     1000
+/* An interrupt comes after this long, or with three quarters of a ring to spare. */
+#define ENET_COALESCE_US     800
 #define ENET_COALESCE_FRAMES (ENET_RING_SIZE / 4)
 
 static void enet_update_rcr(struct enet *enet, u32 mask, u32 bits)

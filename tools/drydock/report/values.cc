@@ -30,7 +30,8 @@ std::string address_text(DebugInfo& info, uintptr_t value, bool is_function) {
   if (IS_ERR(bytes_at(value))) return fmt::format("ERR_PTR({})", static_cast<intptr_t>(value));
   const auto low = static_cast<uint32_t>(value);
   if (is_iomem_pointer(bytes_at(value))) return fmt::format("registers at {:#010x}", low);
-  if (is_coherent_pointer(bytes_at(value))) return fmt::format("{:#010x}, uncached", virt_to_phys(bytes_at(value)));
+  if (is_coherent_pointer(bytes_at(value)))
+    return fmt::format("{:#010x}, uncached", virt_to_phys(bytes_at(value)));
   if (value == low || is_dram_pointer(bytes_at(value))) return fmt::format("{:#010x}", low);
   const std::string symbol = info.symbol_at(value);
   return symbol.empty() ? "kernel memory" : is_function ? symbol : "&" + symbol;

@@ -17,6 +17,7 @@ enum Port : uint16_t { kEcho = 7, kDiscard = 9, kCharacterGenerator = 19 };
 
 constexpr size_t kMostConnections = 256;
 constexpr size_t kGeneratedDatagram = 512;
+constexpr soc::Time kInterruptInterval = std::chrono::milliseconds(1);
 
 bool is_own(const IpAddress& address) { return address == kStationIp || address == kStationIp6; }
 bool is_served(uint16_t port) {
@@ -50,7 +51,9 @@ class Station::Service : public tcp::Connection {
         timer_(link.clock(), [this] {
           on_deadline();
           serve();
-        }) {}
+        }) {
+    batching_ = kInterruptInterval;
+  }
 
   void serve() {
     if (state() == tcp::State::kOpen && !is_finishing()) {
@@ -62,7 +65,9 @@ class Station::Service : public tcp::Connection {
       if (peer_has_finished() && readable().empty() && flow_.local.port != kCharacterGenerator)
         finish();
     }
-    deadline() == soc::Time::max() ? timer_.cancel() : timer_.arm_at(deadline());
+    // A timer that comes too early only looks again, which is cheaper than moving it each time.
+    if (deadline() < (timer_.armed() ? wakes_at_ : soc::Time::max()))
+      timer_.arm_at(wakes_at_ = deadline());
   }
 
  private:
@@ -74,6 +79,7 @@ class Station::Service : public tcp::Connection {
   Flow flow_;
   Frame link_header_;
   soc::Timer timer_;
+  soc::Time wakes_at_{};
 };
 
 Station::Station(Link& link) : link_(link) {
