@@ -3,7 +3,7 @@
 namespace drydock {
 
 void start_checkers() {
-  // Modules are always built to consult the shadow, so that much is needed regardless.
+  // An ordinary module always consults the shadow, so that much is needed regardless.
   watch_accesses();
   catch_crashes();
   if (!checks_on) return;

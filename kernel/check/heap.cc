@@ -17,38 +17,16 @@ namespace drydock {
 namespace {
 
 // What these allocate is their caller's to free. What any other function does is the kernel's.
-constexpr auto kAllocators = std::to_array<std::string_view>({"kmalloc",
-                                                              "krealloc",
-                                                              "kmem_cache_alloc",
-                                                              "kstrdup",
-                                                              "kstrndup",
-                                                              "kmemdup",
-                                                              "kasprintf",
-                                                              "memdup_user",
-                                                              "memdup_user_nul",
-                                                              "__vmalloc",
-                                                              "vmalloc_user",
-                                                              "kvmalloc",
-                                                              "alloc_pages",
-                                                              "__get_free_pages",
-                                                              "dma_alloc_coherent",
-                                                              "alloc_skb",
-                                                              "__netdev_alloc_skb",
-                                                              "__netdev_alloc_skb_ip_align",
-                                                              "napi_alloc_skb",
-                                                              "build_skb",
-                                                              "skb_clone",
-                                                              "skb_copy",
-                                                              "skb_copy_expand",
-                                                              "page_pool_create",
-                                                              "page_pool_alloc_pages",
-                                                              "alloc_netdev_mqs",
-                                                              "alloc_etherdev_mqs",
-                                                              "mdiobus_alloc",
-                                                              "mdiobus_alloc_size",
-                                                              "clk_get",
-                                                              "regulator_get",
-                                                              "regulator_get_optional"});
+// clang-format off
+constexpr auto kAllocators = std::to_array<std::string_view>({
+    "kmalloc", "krealloc", "kmem_cache_alloc", "kstrdup", "kstrndup", "kmemdup", "kasprintf",
+    "memdup_user", "memdup_user_nul", "__vmalloc", "vmalloc_user", "kvmalloc", "alloc_pages",
+    "__get_free_pages", "dma_alloc_coherent", "alloc_skb", "__netdev_alloc_skb",
+    "__netdev_alloc_skb_ip_align", "napi_alloc_skb", "build_skb", "skb_clone", "skb_copy",
+    "skb_copy_expand", "page_pool_create", "page_pool_alloc_pages", "alloc_netdev_mqs",
+    "alloc_etherdev_mqs", "mdiobus_alloc", "mdiobus_alloc_size", "clk_get", "regulator_get",
+    "regulator_get_optional"});
+// clang-format on
 
 // With its red zone, no object is smaller than this.
 constexpr size_t kSmallestRoom = 64;

@@ -50,6 +50,12 @@ def tcp_flow(item: int) -> Iterator[bytes]:
         sent[inbound] += size + bool(flags & (SYN | FIN))
 
 
+def ping(item: int) -> Iterator[bytes]:
+    """From a hundred hosts in turn, in all sizes."""
+    message = struct.pack("!BBHI", 8, 0, 0, item) + bytes(18 + item * 74 % 1454)
+    yield ipv4(client(item)[0], True, ICMP, with_checksum(message, 2))
+
+
 def ipv6_echo(item: int) -> Iterator[bytes]:
     message = struct.pack("!BBHI", 128, 0, 0, item) + bytes(56)
     addresses = PEER_IP6 + BOARD_IP6
@@ -64,8 +70,8 @@ def fragmented_echo(item: int) -> Iterator[bytes]:
         yield ipv4(client(0)[0], True, ICMP, message[at:at + 1480], item % 65536 << 16 | more | at // 8)
 
 
-def write(path: Path, frames_of: Callable[[int], Iterator[bytes]], items: int) -> Path:
-    """The frames come at half of the wire's rate."""
+def write(path: Path, frames_of: Callable[[int], Iterator[bytes]], items: int, pause_ns: int = 0) -> Path:
+    """The frames come at half of the wire's rate, with that pause after each item."""
     now = 0
     with path.open("wb") as file:
         file.write(struct.pack("<IHHIIII", 0xA1B23C4D, 2, 4, 0, 0, 65535, 1))
@@ -73,4 +79,5 @@ def write(path: Path, frames_of: Callable[[int], Iterator[bytes]], items: int) -
             for frame in frames_of(item):
                 file.write(struct.pack("<IIII", *divmod(now, 10**9), len(frame), len(frame)) + frame)
                 now += 160 * (len(frame) + WIRE_OVERHEAD)
+            now += pause_ns
     return path

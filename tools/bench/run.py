@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import scaling
 from arm_code import time_arm_code
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -176,6 +177,8 @@ def main() -> None:
         print(output("env", f"PYTHONPATH={ROOT / 'tools/dev'}", ROOT / "tools/bench/teaching.py",
                      generate(work, 1_000_000, 64)), end="")
         time_arm_code(DRYDOCK, work, boot, output, median_seconds, row)
+    print()
+    scaling.main()
 
 
 if __name__ == "__main__":

@@ -55,9 +55,11 @@ def time_replays(work: Path) -> None:
     for what, kind in ("A UDP request and its answer", captures.udp_exchange), \
                       ("A short TCP flow", captures.tcp_flow):
         row(what, lambda size: replay(captures.write(capture, kind, size), "--compare"))
-    for what, kind in ("An echo in three fragments", captures.fragmented_echo), \
-                      ("An IPv6 echo", captures.ipv6_echo):
-        row(what, lambda size: replay(captures.write(capture, kind, size)))
+    for what, kind, pause in (("An echo of any size, from one of 100 hosts", captures.ping, 0),
+                              ("The same, one a second", captures.ping, 10**9),
+                              ("An echo in three fragments", captures.fragmented_echo, 0),
+                              ("An IPv6 echo", captures.ipv6_echo, 0)):
+        row(what, lambda size: replay(captures.write(capture, kind, size, pause)))
 
     def as_pcapng(size: int) -> Arguments:
         subprocess.run(["editcap", captures.write(capture, captures.ipv6_echo, size), work / "in.pcapng"],
