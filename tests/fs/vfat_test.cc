@@ -159,6 +159,22 @@ TEST(Vfat, ASnapshotLeavesTheImageAlone) {
   EXPECT_TRUE(read_file(card / "card.img") == before);
 }
 
+TEST(Vfat, ACardMayBeLargerThanTheAddressSpace) {
+  const Card card(12, 1440);
+  fs::resize_file(card / "card.img", 1ULL << 40);
+  // A sanitizer's own mappings would not fit.
+  const std::string cap =
+      card.host(fmt::format("ldd '{}'", program().string())).find("asan") == std::string::npos
+          ? "ulimit -v 4000000; "
+          : "";
+  for (const char* mode : {"--snapshot", ""}) {
+    EXPECT_EQ(card.host(fmt::format("{}'{}' run --sd card.img {} -c 'mount /dev/mmcblk0 /mnt; echo "
+                                    "x >> /mnt/f; cat /mnt/f'",
+                                    cap, program().string(), mode)),
+              "x\n");
+  }
+}
+
 TEST(Vfat, AFatalFindingLosesNothing) {
   const Card card(16, 40000);
   card.write_module("crash.c",

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,16 +24,10 @@ SdImage::SdImage(fs::path path, bool snapshot)
                      ": a card's image must be whole 512-byte sectors, up to 2 TiB");
   if (flock(fd_, (snapshot ? LOCK_SH : LOCK_EX) | LOCK_NB))
     throw InputError(path_.string() + ": another run is using this image");
-  void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                      (snapshot ? MAP_PRIVATE : MAP_SHARED) | MAP_NORESERVE, fd_, 0);
-  if (mapped == MAP_FAILED) throw_file_error(path_);
-  bytes_ = {static_cast<uint8_t*>(mapped), static_cast<size_t>(size)};
+  size_ = size;
 }
 
-SdImage::~SdImage() {
-  munmap(bytes_.data(), bytes_.size());
-  close(fd_);
-}
+SdImage::~SdImage() { close(fd_); }
 
 void SdImage::enable_slot(std::vector<uint8_t>& tree) {
   if (!enable_device(tree, "fsl,imx6ul-usdhc")) throw InputError("--sd: the board has no uSDHC");
@@ -49,21 +42,32 @@ void SdImage::insert_into(soc::Board& board) {
 // A card's size is a multiple of 512 KiB, so it may have a tail beyond the image. That reads as
 // zeros.
 bool SdImage::read(uint64_t offset, std::span<uint8_t> bytes) {
-  const auto rest = bytes_.subspan(std::min<uint64_t>(offset, size()));
-  std::fill(std::copy_n(rest.begin(), std::min(rest.size(), bytes.size()), bytes.begin()),
-            bytes.end(), 0);
+  const ssize_t got = pread(fd_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+  if (got < 0) return note_error();
+  std::ranges::fill(bytes.subspan(got), 0);
+  for (auto at = changed_.lower_bound(offset - offset % kSector);
+       at != changed_.end() && at->first < offset + bytes.size(); ++at) {
+    const uint64_t start = std::max(at->first, offset);
+    std::memcpy(&bytes[start - offset], &at->second[start - at->first],
+                std::min(at->first + kSector, offset + bytes.size()) - start);
+  }
   return true;
 }
 
-// Through the mapping, a full host disk would be a crash and not an error.
 bool SdImage::write(uint64_t offset, std::span<const uint8_t> bytes) {
-  const auto kept = bytes.first(std::min(bytes.size(), size() - std::min(offset, size())));
+  auto kept = bytes.first(std::min(bytes.size(), size_ - std::min(offset, size_)));
   if (std::ranges::any_of(bytes.subspan(kept.size()), std::identity())) return false;
-  if (kept.empty()) return true;
-  if (snapshot_) return std::memcpy(&bytes_[offset], kept.data(), kept.size());
-  errno = ENOSPC;
-  if (pwrite(fd_, kept.data(), kept.size(), static_cast<off_t>(offset)) == std::ssize(kept))
-    return true;
+  if (!snapshot_) {
+    errno = ENOSPC;
+    return pwrite(fd_, kept.data(), kept.size(), static_cast<off_t>(offset)) == std::ssize(kept) ||
+           note_error();
+  }
+  for (; !kept.empty(); kept = kept.subspan(kSector), offset += kSector)
+    std::memcpy(changed_[offset].data(), kept.data(), kSector);
+  return true;
+}
+
+bool SdImage::note_error() {
   error_ = errno;
   return false;
 }
