@@ -27,6 +27,7 @@ void init_file_systems() {
   sys_mount({"sysfs", "/sys", "sysfs"});
   sys_mount({"dev", "/dev", "devtmpfs"});
   // A system's start-up scripts make these. Without them, `>/dev/stderr` would make a file.
+  sys_mkdir("/dev/shm");
   sys_symlink("/proc/self/fd", "/dev/fd");
   sys_symlink("fd/0", "/dev/stdin");
   sys_symlink("fd/1", "/dev/stdout");

@@ -18,6 +18,7 @@ struct FileStatus {
   unsigned nlink;
   loff_t size;
   timespec64 mtime;
+  u64 sectors;
 };
 
 struct PollRequest {
@@ -35,6 +36,8 @@ int sys_pipe(int& read_end, int& write_end, int flags = 0);
 
 ssize_t sys_read(int fd, char __user* buffer, size_t size);
 ssize_t sys_write(int fd, const char __user* buffer, size_t size);
+// From the kernel's own memory, which only a file with write_iter() takes.
+ssize_t sys_write_text(int fd, std::string_view text);
 // These leave the file's position alone.
 ssize_t sys_pread(int fd, char __user* buffer, size_t size, loff_t pos);
 ssize_t sys_pwrite(int fd, const char __user* buffer, size_t size, loff_t pos);
@@ -55,6 +58,7 @@ int sys_stat(FileName name, FileStatus& status, Links links = Links::kFollow);
 int sys_statfs(const path& place, kstatfs& status);
 int sys_readlink(FileName name, std::string& target);
 int sys_chdir(FileName name);
+int sys_chroot(FileName name);
 std::string sys_getcwd();
 
 int sys_mkdir(FileName name, umode_t mode = 0777);

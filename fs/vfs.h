@@ -64,7 +64,7 @@ int walk_to_parent(FileName name, Path& dir, std::string& last);
 // For open() to create: follows links until the last component is not one.
 int walk_to_target(FileName name, Path& dir, std::string& last);
 int link_target(dentry& link, std::string& target);
-// From the root, as getcwd() and /proc show it.
+// From the running process's root, as getcwd() and /proc show it.
 std::string path_text(const path& place);
 
 // Mounts.
@@ -130,6 +130,10 @@ void init_file_tables();
 const fs_struct& current_fs();
 int create_file(const Path& dir, const std::string& last, umode_t mode);
 int truncate_file(dentry& entry, loff_t size);
+// If the running process may not make a file this large, it gets SIGXFSZ and this gives -EFBIG.
+int check_file_size(u64 size);
+// Keeps writers from a program's file until it is closed. -ETXTBSY if there is one already.
+int deny_writes(const file& program);
 // Whether a file is open for writing through this mount or, with `anywhere`, on its file system.
 bool has_writers(const vfsmount& mount, bool anywhere);
 

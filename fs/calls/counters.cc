@@ -11,6 +11,7 @@ struct Counter {
   bool is_semaphore;
   wait_queue_head_t changed = __WAIT_QUEUE_HEAD_INITIALIZER(changed);
   std::optional<IntervalTimer> timer;  // If it has one, only that adds to it.
+  int clock = 0;
 };
 
 Counter& counter_of(const file* opened) { return *static_cast<Counter*>(opened->private_data); }
@@ -65,7 +66,7 @@ int eventfd_call(unsigned value, int flags) {
 int timerfd_create_call(int clock, int flags) {
   check_timer_clock(clock);
   if (flags & ~(O_CLOEXEC | O_NONBLOCK)) return -EINVAL;
-  auto* counter = new Counter{};
+  auto* counter = new Counter{.clock = clock};
   counter->timer.emplace([counter](u64 expiries) {
     counter->value += expiries;
     wake_up_all(&counter->changed);
@@ -79,11 +80,12 @@ Counter& timer_counter(const Descriptor& file) {
 }
 
 int timerfd_settime_call(const Descriptor& file, unsigned flags, const void* wanted, void* old) {
-  // The second flag asks to hear of a change to the clock, which is never set.
+  // The second flag asks to hear of a change to the clock, which no armed timer follows.
   constexpr unsigned kAbsolute = 1, kCancelOnSet = 2;
   if (flags & ~(kAbsolute | kCancelOnSet)) return -EINVAL;
   Counter& counter = timer_counter(file);
-  const IntervalTimer::Setting setting = read_timer_setting(wanted, flags & kAbsolute);
+  const IntervalTimer::Setting setting =
+      read_timer_setting(wanted, flags & kAbsolute ? std::optional(counter.clock) : std::nullopt);
   const IntervalTimer::Setting before = counter.timer->exchange({});
   counter.value = 0;
   counter.timer->exchange(setting);

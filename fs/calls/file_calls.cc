@@ -21,6 +21,20 @@ int open_call(const NameAt& at, unsigned flags, unsigned mode) {
                   mode & 07777);
 }
 
+// A file of a ramfs that nobody has mounted, which loses its name at once. There are no seals.
+int memfd_create_call(const std::string& name, unsigned flags) {
+  constexpr unsigned kCloseOnExec = 1;
+  const std::string shown = "memfd:" + name;
+  if (flags & ~kCloseOnExec || shown.size() > NAME_MAX) return -EINVAL;
+  static vfsmount* const mount = mount_internally(ramfs_type);
+  inode& dir = *mount->mnt_root->d_inode;
+  const DentryRef entry(d_alloc_name(mount->mnt_root, shown.c_str()));
+  add_ramfs_file(dir, *entry, S_IFREG | 0777, 0);
+  d_drop(entry.get());
+  simple_unlink(&dir, entry.get());
+  return install_file(open_path({mount, entry.get()}, O_RDWR), flags ? O_CLOEXEC : 0);
+}
+
 int dup3_call(int fd, int copy, unsigned flags) {
   if (fd == copy || flags & ~O_CLOEXEC) return -EINVAL;
   checked(sys_dup2(fd, copy));
@@ -190,6 +204,7 @@ std::vector<SystemCall> calls() {
          return open_call(at, O_WRONLY | O_CREAT | O_TRUNC, mode);
        },
        ".#"},
+      {"memfd_create", 385, 279, memfd_create_call},
       {"close", 6, 57, sys_close},
       {"dup", 41, 23, sys_dup},
       {"dup2", 63, kNoNumber, sys_dup2},

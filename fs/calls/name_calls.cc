@@ -89,6 +89,7 @@ std::vector<SystemCall> calls() {
       {"readlinkat", 332, 78, readlink_call, "@"},
       {"chdir", 12, 49, +[](const Name& at) { return sys_chdir(at.name()); }},
       {"fchdir", 133, 50, +[](const Descriptor& dir) { return sys_chdir({".", &dir->f_path}); }},
+      {"chroot", 61, 51, +[](const Name& at) { return sys_chroot(at.name()); }},
       {"getcwd", 183, 17, getcwd_call},
       {"umask", 60, 166,
        +[](int mask) { return std::exchange(cpu.current->fs->umask, mask & 0777); }, "#"},

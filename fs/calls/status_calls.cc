@@ -10,8 +10,6 @@ u64 encode_device(dev_t dev) {
   return (MINOR(dev) & 0xff) | MAJOR(dev) << 8 | (MINOR(dev) & ~0xffU) << 12;
 }
 
-u64 sectors_of(const FileStatus& status) { return PFN_UP(status.size) * (PAGE_SIZE / 512); }
-
 // arm's struct stat64, or arm64's struct stat.
 int write_status(void* to, const inode& node) {
   const FileStatus status = status_of(node);
@@ -23,7 +21,7 @@ int write_status(void* to, const inode& node) {
       .put<u32>(status.nlink)
       .put<u64>(0)
       .put<u64>(encode_device(status.rdev));
-  fields.put<u64>(0).put<s64>(status.size).put<u64>(PAGE_SIZE).put<u64>(sectors_of(status));
+  fields.put<u64>(0).put<s64>(status.size).put<u64>(PAGE_SIZE).put<u64>(status.sectors);
   for (int i = 0; i < 3; ++i) fields.put_long(status.mtime.tv_sec).put_long(status.mtime.tv_nsec);
   fields.put<u64>(wide ? 0 : status.ino);
   return 0;
@@ -39,7 +37,7 @@ int statx_call(const NameAt& at, unsigned flags, unsigned /*wanted*/, void* resu
   all.stx_mode = status.mode;
   all.stx_ino = status.ino;
   all.stx_size = status.size;
-  all.stx_blocks = sectors_of(status);
+  all.stx_blocks = status.sectors;
   all.stx_atime = all.stx_ctime = all.stx_mtime = time;
   all.stx_rdev_major = MAJOR(status.rdev);
   all.stx_rdev_minor = MINOR(status.rdev);

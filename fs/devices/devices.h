@@ -9,6 +9,9 @@ namespace drydock {
 // Lines of /proc/devices.
 std::string list_char_devices();
 
+// Those of /proc/misc.
+std::string list_misc_devices();
+
 // Gives an opening file its driver's operations, and calls their open().
 int hand_over(file& opening, const file_operations& ops);
 

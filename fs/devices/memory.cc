@@ -37,13 +37,27 @@ int map_physical(file* /*opened*/, vm_area_struct* area) {
                          area->vm_page_prot);
 }
 
+// One message, which may start with its level, as in "<3>".
+ssize_t write_to_log(kiocb* /*request*/, iov_iter* from) {
+  constexpr size_t kLongest = 1024;
+  if (from->count > kLongest) return -EINVAL;
+  std::string text(from->count, '\0');
+  if (copy_from_iter(text.data(), text.size(), from) != text.size()) return -EFAULT;
+  unsigned level = 4;
+  int start = 0;
+  if (unsigned given = 0; std::sscanf(text.c_str(), "<%4u>%n", &given, &start) == 1 && start)
+    level = given % 8;
+  printk(KERN_SOH "%u%s%s", level, &text[start], text.ends_with('\n') ? "" : "\n");
+  return std::ssize(text);
+}
+
 struct MemoryDevice {
   unsigned minor;
   const char* name;
   file_operations ops;
 };
 
-const std::array<MemoryDevice, 6> kDevices{{
+const std::array<MemoryDevice, 7> kDevices{{
     {1, "mem", {.mmap = map_physical}},
     {3,
      "null",
@@ -58,6 +72,7 @@ const std::array<MemoryDevice, 6> kDevices{{
       .write_iter = [](kiocb*, iov_iter*) -> ssize_t { return -ENOSPC; }}},
     {8, "random", {.llseek = noop_llseek, .read_iter = read_random, .write_iter = discard}},
     {9, "urandom", {.llseek = noop_llseek, .read_iter = read_random, .write_iter = discard}},
+    {11, "kmsg", {.write_iter = write_to_log}},
 }};
 
 int open_memory(inode* node, file* opening) {

@@ -1,5 +1,7 @@
 
 
+#include <fmt/core.h>
+
 #include "fs/devices/devices.h"
 #include "kernel/core/entries.h"
 #include "linux/cdev.h"
@@ -42,6 +44,13 @@ void init_misc_devices() {
   register_chrdev_region(MKDEV(MISC_MAJOR, 0), MINORMASK + 1, "misc");
   cdev_init(&every_minor, &kMiscOps);
   cdev_add(&every_minor, MKDEV(MISC_MAJOR, 0), MINORMASK + 1);
+}
+
+std::string list_misc_devices() {
+  std::string text;
+  for (const miscdevice& each : entries<&miscdevice::list>(registered))
+    text += fmt::format("{:3} {}\n", each.minor, each.name);
+  return text;
 }
 
 int misc_register(miscdevice* misc) {

@@ -1,6 +1,7 @@
 // Finding out what a file is and whether it can run, up to the point of no return.
 #include "fs/exec/exec.h"
 
+#include "fs/devices/terminal.h"
 #include "fs/syscalls.h"
 #include "kernel/user/calls.h"
 #include "kernel/vm/vm.h"
@@ -127,9 +128,11 @@ const SystemCalls kCalls([] {
 }  // namespace
 
 int sys_execve(ExecRequest request, std::string& why) {
+  init_terminals();  // Only programs use them.
   if (request.arguments.empty()) request.arguments = {""};
   Executable program, interpreter;
   if (const int error = find_program(request, program, why)) return error;
+  if (const int error = deny_writes(*program.opened)) return error;
   const bool is_dynamic = !program.elf.interpreter.empty();
   if (const int error = is_dynamic ? find_interpreter(program.elf, interpreter, why) : 0)
     return error;

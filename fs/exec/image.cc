@@ -106,7 +106,9 @@ bool build_stack(const ElfProgram& elf, const ExecRequest& request,
                  std::vector<unsigned long> auxiliary, AddressSpace::Image& image) {
   const bool wide = elf.isa == arm::Isa::kA64;
   const unsigned long top = TASK_SIZE - random_offset();
-  if (!map_at(nullptr, top - kStackSize, top,
+  const unsigned long size =
+      PAGE_ALIGN(std::clamp<u64>(limit_of(RLIMIT_STACK), PAGE_SIZE, kStackSize));
+  if (!map_at(nullptr, top - size, top,
               PROT_READ | PROT_WRITE | (elf.executable_stack ? PROT_EXEC : 0)))
     return false;
   NewStack stack(top, elf.isa);

@@ -11,6 +11,8 @@
 #include "kernel/irq/irq.h"
 #include "kernel/mm/usage.h"
 #include "kernel/module/loader.h"
+#include "kernel/process/wall_clock.h"
+#include "kernel/user/user.h"
 #include "linux/irq.h"
 
 namespace drydock {
@@ -24,16 +26,6 @@ std::string escaped(std::string_view field) {
     text += std::strchr(" \t\n\\", letter) ? fmt::format("\\{:03o}", static_cast<int>(letter))
                                            : std::string(1, letter);
   return text.empty() ? "none" : text;
-}
-
-std::string mount_table() {
-  std::string text;
-  for (vfsmount& mount : entries<&vfsmount::mnt_list>(mounts())) {
-    const path root{&mount, mount.mnt_root};
-    text += fmt::format("{} {} {} {} 0 0\n", escaped(mount.mnt_devname), escaped(path_text(root)),
-                        mount.mnt_sb->s_type->name, is_read_only(root) ? "ro" : "rw");
-  }
-  return text;
 }
 
 std::string file_systems() {
@@ -73,6 +65,17 @@ std::string meminfo() {
          line("Slab:", slab_pages);
 }
 
+// Only programs' instructions are timed, so the kernel's own work counts as idle.
+std::string statistics() {
+  u64 interrupt_count = 0;
+  for (const InterruptUse& use : interrupts_in_use()) interrupt_count += use.count;
+  return fmt::format("cpu  {0}\ncpu0 {0}\nintr {1}\nbtime {2}\nprocs_running {3}\n",
+                     fmt::format("{} 0 0 {} 0 0 0 0 0 0", time_in_programs / kClockTick,
+                                 (now() - time_in_programs) / kClockTick),
+                     interrupt_count, time_of_power_on / 1s,
+                     std::ranges::count(all_tasks(), 'R', task_state_to_char));
+}
+
 std::string slabinfo() {
   std::string text =
       "slabinfo - version: 2.1\n# name            <active_objs> <num_objs> <objsize> <objperslab> "
@@ -101,6 +104,16 @@ std::string modules() {
 
 }  // namespace
 
+std::string mount_table() {
+  std::string text;
+  for (vfsmount& mount : entries<&vfsmount::mnt_list>(mounts())) {
+    const path root{&mount, mount.mnt_root};
+    text += fmt::format("{} {} {} {} 0 0\n", escaped(mount.mnt_devname), escaped(path_text(root)),
+                        mount.mnt_sb->s_type->name, is_read_only(root) ? "ro" : "rw");
+  }
+  return text;
+}
+
 void init_proc_files() {
   add_proc_file("devices", [] {
     return "Character devices:\n" + list_char_devices() + "\nBlock devices:\n" +
@@ -111,12 +124,17 @@ void init_proc_files() {
   add_proc_file("interrupts", interrupts);
   add_proc_file("iomem", iomem);
   add_proc_file("meminfo", meminfo);
+  add_proc_file("misc", list_misc_devices);
+  add_proc_file("stat", statistics);
+  add_proc_file("version",
+                [] { return fmt::format("Linux version {} (drydock) #1\n", kKernelRelease); });
   add_proc_file("modules", modules);
   add_proc_file("mounts", mount_table);
   add_proc_file("slabinfo", slabinfo);
   add_proc_file("uptime",
                 [] { return fmt::format("{}.{:02} 0.00\n", now() / 1s, now() % 1s / 10ms); });
   init_task_files();
+  init_setting_files();
 }
 
 }  // namespace drydock

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "fs/nodefs.h"
 #include "fs/procfs.h"
@@ -28,6 +29,14 @@ const signal_struct& process_of(const task_struct& task) {
   return task.signal ? *task.signal : kKernelThread;
 }
 
+// What stands in for a first thread that has ended has that one's number.
+pid_t shown_pid(const task_struct& task) {
+  return task.signal && task.signal->leader->exit_state && !task.exit_state &&
+                 &task == task.signal->threads.front()
+             ? task.tgid
+             : task.pid;
+}
+
 std::string status(const task_struct& task) {
   const std::map<char, const char*> meanings{{'R', "running"},    {'S', "sleeping"},
                                              {'D', "disk sleep"}, {'T', "stopped"},
@@ -36,7 +45,7 @@ std::string status(const task_struct& task) {
   std::string text = fmt::format(
       "Name:\t{}\nState:\t{} "
       "({})\nTgid:\t{}\nPid:\t{}\nPPid:\t{}\nUid:\t0\t0\t0\t0\nGid:\t0\t0\t0\t0\nKthread:\t{:d}\n",
-      task.comm, state, meanings.at(state), task.tgid, task.tgid,
+      task.comm, state, meanings.at(state), task.tgid, shown_pid(task),
       process_of(task).leader->parent->pid, (task.flags & PF_KTHREAD) != 0);
   if (task.mm)
     text += fmt::format("VmSize:\t{:8} kB\nVmRSS:\t{:8} kB\n", task.mm->total_vm * kKibPerPage,
@@ -51,11 +60,11 @@ std::string statistics(const task_struct& task) {
   constexpr int kLaterFields = 27;
   const signal_struct& process = process_of(task);
   std::string text = fmt::format(
-      "{} ({}) {} {} {} {} 0 -1 {} {} {} {} {} {} 0 {} 0 {} 0 {} 0 {} {} {} {}", task.tgid,
+      "{} ({}) {} {} {} {} 0 -1 {} {} {} {} {} {} 0 {} 0 {} {} {} 0 {} {} {} {}", shown_pid(task),
       task.comm, task_state_to_char(&task), process.leader->parent->pid, process.group,
       process.session, task.flags, process.own.minor_faults, process.children.minor_faults,
       process.own.major_faults, process.children.major_faults, process.own.user / kClockTick,
-      process.children.user / kClockTick, task.prio - MAX_RT_PRIO,
+      process.children.user / kClockTick, task.prio - MAX_RT_PRIO + task.nice, task.nice,
       std::max<size_t>(process.threads.size(), 1), process.started / kClockTick,
       task.mm ? task.mm->total_vm * PAGE_SIZE : 0, task.mm ? task.mm->rss : 0, U32_MAX);
   for (int i = 0; i < kLaterFields; ++i) text += " 0";
@@ -156,12 +165,38 @@ void fill_task_directory(kernfs_node& dir, pid_t pid) {
   add_task_file(dir, "status", kFile, pid, status);
   add_task_file(dir, "cwd", kLink, pid,
                 [](const task_struct& task) { return task.fs ? path_text(task.fs->pwd) : ""; });
+  add_task_file(dir, "root", kLink, pid,
+                [](const task_struct& task) { return task.fs ? path_text(task.fs->root) : ""; });
+  add_task_file(dir, "mounts", kFile, pid, [](const task_struct&) { return mount_table(); });
   add_task_file(dir, "exe", kLink, pid, [](const task_struct& task) {
     return name_of_file(task.mm ? space_of(*task.mm).image.executable : nullptr);
   });
   dir.add("fd", S_IFDIR | 0500)->refresh = [pid](kernfs_node& own) {
     refresh_descriptors(own, pid);
   };
+}
+
+void refresh_threads(kernfs_node& dir, pid_t pid) {
+  std::set<std::string> names{std::to_string(pid)};
+  if (const task_struct* leader = find_task(pid)) {
+    for (const task_struct* thread : process_of(*leader).threads)
+      names.insert(std::to_string(thread->pid));
+  }
+  std::vector<std::string> gone;
+  for (const auto& [name, child] : dir.children) {
+    if (!names.erase(name)) gone.push_back(name);
+  }
+  for (const std::string& name : gone) dir.remove(name);
+  for (const std::string& name : names) {
+    if (kernfs_node* added = dir.add(name, S_IFDIR | 0555))
+      added->refresh = [](kernfs_node& own) { fill_task_directory(own, std::stoi(own.name)); };
+  }
+}
+
+void fill_process_directory(kernfs_node& dir, pid_t pid) {
+  fill_task_directory(dir, pid);
+  if (kernfs_node* threads = dir.add("task", S_IFDIR | 0555))
+    threads->refresh = [pid](kernfs_node& own) { refresh_threads(own, pid); };
 }
 
 void refresh_tasks(kernfs_node& root) {
@@ -176,7 +211,7 @@ void refresh_tasks(kernfs_node& root) {
   }
   for (const pid_t pid : pids) {
     if (kernfs_node* dir = root.add(std::to_string(pid), S_IFDIR | 0555))
-      dir->refresh = [pid](kernfs_node& own) { fill_task_directory(own, pid); };
+      dir->refresh = [pid](kernfs_node& own) { fill_process_directory(own, pid); };
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "fs/vfat/directory.h"
 #include "kernel/lib/format.h"
+#include "kernel/process/wall_clock.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/unaligned.h"
 
@@ -47,12 +48,24 @@ void set_start(Slot& slot, Cluster first) {
   put_unaligned_le16(first, &slot[26]);
 }
 
-// The board's clock starts in 1970, so every date is FAT's earliest: 1 January 1980.
+// In UTC. Until the board's clock is set, that is FAT's earliest date: 1 January 1980.
+void set_time_written(Slot& slot) {
+  constexpr time_t kEarliest = 315'532'800;
+  const time_t seconds = std::max<time_t>(time_of_day() / 1s, kEarliest);
+  std::tm parts{};
+  gmtime_r(&seconds, &parts);
+  put_unaligned_le16(parts.tm_hour << 11 | parts.tm_min << 5 | parts.tm_sec / 2, &slot[22]);
+  put_unaligned_le16((parts.tm_year - 80) << 9 | (parts.tm_mon + 1) << 5 | parts.tm_mday,
+                     &slot[24]);
+}
+
 Slot new_slot(u8 attributes, Cluster first, std::string_view name = "") {
   Slot slot{};
   std::fill_n(std::ranges::copy(name, slot.begin()).out, kShortLength - name.size(), ' ');
   slot[kAttributesAt] = attributes;
-  slot[16] = slot[18] = slot[24] = 0x21;
+  set_time_written(slot);
+  std::copy_n(&slot[22], 4, &slot[14]);  // When it was made.
+  std::copy_n(&slot[24], 2, &slot[18]);  // The day on which it was last used.
   set_start(slot, first);
   return slot;
 }
@@ -61,7 +74,7 @@ Cluster number_in_dot_dot(const inode& dir) {
   return node_of(dir).parent ? node_of(dir).chain[0] : 0;
 }
 
-// Makes the file's clusters and its slot agree with its size.
+// Makes the file's clusters and its slot agree with its size, after a change.
 void settle(inode& file) {
   Node& node = node_of(file);
   volume_of(file).resize(node.chain, file.i_size);
@@ -69,6 +82,7 @@ void settle(inode& file) {
   Slot own = directory_of(*node.parent).slot(node.slot);
   set_start(own, node.chain.empty() ? 0 : node.chain[0]);
   put_unaligned_le32(file.i_size, &own[28]);
+  set_time_written(own);
   directory_of(*node.parent).set_slot(node.slot, own);
 }
 

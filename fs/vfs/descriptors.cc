@@ -18,6 +18,8 @@ fs_struct kernel_fs;
 
 bool is_descriptor(int fd) { return fd >= 0 && fd < NR_OPEN_DEFAULT; }
 
+bool is_allowed(int fd) { return is_descriptor(fd) && std::cmp_less(fd, limit_of(RLIMIT_NOFILE)); }
+
 files_struct* copy_files(const files_struct* original) {
   auto* copy = original ? new files_struct(*original) : new files_struct{};
   copy->count = 0;
@@ -76,9 +78,10 @@ int install_file(file* opened, int flags, int lowest) {
   files_struct& files = *cpu.current->files;
   const auto fd =
       std::find(files.fd_array + lowest, std::end(files.fd_array), nullptr) - files.fd_array;
-  if (fd == NR_OPEN_DEFAULT || (opened->f_count == 1 && open_file_count() > kMostOpenFiles)) {
+  const bool is_full = !is_allowed(static_cast<int>(fd));
+  if (is_full || (opened->f_count == 1 && open_file_count() > kMostOpenFiles)) {
     fput(opened);
-    return fd == NR_OPEN_DEFAULT ? -EMFILE : -ENFILE;
+    return is_full ? -EMFILE : -ENFILE;
   }
   files.fd_array[fd] = opened;
   files.close_on_exec[fd] = flags & O_CLOEXEC;
@@ -105,8 +108,8 @@ int sys_dup(int fd) {
 
 int sys_dup2(int fd, int copy) {
   FileRef opened(fget(fd));
-  if (!opened || !is_descriptor(copy)) return -EBADF;
-  if (fd == copy) return copy;
+  if (opened && fd == copy) return copy;
+  if (!opened || !is_allowed(copy)) return -EBADF;
   files_struct* files = cpu.current->files;
   files->close_on_exec[copy] = false;
   if (file* replaced = std::exchange(files->fd_array[copy], opened.release()))

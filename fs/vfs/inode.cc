@@ -1,5 +1,5 @@
 #include "fs/block/block.h"
-#include "kernel/core/cpu.h"
+#include "kernel/process/wall_clock.h"
 
 namespace drydock {
 namespace {
@@ -44,7 +44,7 @@ void init_special_inode(inode* inode, umode_t mode, dev_t dev) {
 }
 
 timespec64 simple_inode_init_ts(inode* inode) {
-  return inode->i_mtime = ns_to_timespec64(now().count());
+  return inode->i_mtime = ns_to_timespec64(time_of_day().count());
 }
 
 }  // namespace drydock

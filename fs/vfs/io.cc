@@ -2,6 +2,7 @@
 #include <list>
 
 #include "fs/syscalls.h"
+#include "kernel/process/process.h"
 #include "kernel/sched/scheduler.h"
 #include "kernel/time/time.h"
 #include "kernel/vm/vm.h"
@@ -91,12 +92,23 @@ ssize_t read_at(int fd, char* buffer, size_t size, std::optional<loff_t> at) {
   });
 }
 
+// How much of a write the process's limit on the size of files lets through, or -EFBIG.
+ssize_t allowed_part(const file& opened, const loff_t* pos, size_t size) {
+  if (!size || !pos || !S_ISREG(opened.f_inode->i_mode)) return static_cast<ssize_t>(size);
+  const u64 start = opened.f_flags & O_APPEND ? opened.f_inode->i_size : *pos;
+  if (const int error = check_file_size(start + 1)) return error;
+  return static_cast<ssize_t>(std::min<u64>(size, limit_of(RLIMIT_FSIZE) - start));
+}
+
 ssize_t write_at(int fd, const char* buffer, size_t size, std::optional<loff_t> at) {
   return read_or_write(fd, FMODE_WRITE, buffer, size, at, [=](file& opened, loff_t* pos) {
     const file_operations& ops = *opened.f_op;
-    return ops.write
-               ? ops.write(&opened, buffer, size, pos)
-               : through_iter(ops.write_iter, opened, {true, const_cast<char*>(buffer), size}, pos);
+    if (ops.write) return ops.write(&opened, buffer, size, pos);
+    const ssize_t part = allowed_part(opened, pos, size);
+    return part < 0
+               ? part
+               : through_iter(ops.write_iter, opened,
+                              {true, const_cast<char*>(buffer), static_cast<size_t>(part)}, pos);
   });
 }
 
@@ -119,6 +131,11 @@ ssize_t sys_pread(int fd, char* buffer, size_t size, loff_t pos) {
 }
 ssize_t sys_write(int fd, const char* buffer, size_t size) {
   return write_at(fd, buffer, size, {});
+}
+ssize_t sys_write_text(int fd, std::string_view text) {
+  return read_or_write(fd, FMODE_WRITE, nullptr, 0, {}, [text](file& opened, loff_t* pos) {
+    return kernel_write(&opened, text.data(), text.size(), pos);
+  });
 }
 ssize_t sys_pwrite(int fd, const char* buffer, size_t size, loff_t pos) {
   return write_at(fd, buffer, size, pos);

@@ -15,6 +15,7 @@ constexpr size_t kMostLocksOnAFile = 4096;
 using Locks = std::vector<FileLock>;
 
 std::map<const inode*, Locks> locks;
+std::multimap<const void*, std::pair<const inode*, FileLock>> waiting;  // By owner.
 DECLARE_WAIT_QUEUE_HEAD(lock_changed);
 
 bool overlap(const FileLock& a, const FileLock& b) {
@@ -44,6 +45,28 @@ Locks with_change(const Locks& before, FileLock wanted) {
   return after;
 }
 
+// Whether the process that is in the way waits, perhaps through others, for this one.
+bool would_deadlock(const inode& node, const FileLock& wanted) {
+  std::optional<FileLock> obstacle = find_conflict(node, wanted);
+  for (size_t steps = waiting.size(); obstacle && steps; --steps) {
+    const auto next = waiting.find(obstacle->owner);
+    if (next == waiting.end()) return false;
+    obstacle = find_conflict(*next->second.first, next->second.second);
+    if (obstacle && obstacle->owner == wanted.owner) return true;
+  }
+  return false;
+}
+
+// As on Linux, only the locks of processes are checked: any task could drop an open file's.
+int wait_for_lock(const inode& node, const FileLock& wanted) {
+  const bool is_checked = !wanted.from_flock && wanted.pid > 0;
+  if (is_checked && would_deadlock(node, wanted)) return -EDEADLK;
+  const auto entry = waiting.insert({is_checked ? wanted.owner : nullptr, {&node, wanted}});
+  const int error = wait_interruptibly(lock_changed, [&] { return !find_conflict(node, wanted); });
+  waiting.erase(entry);
+  return error;
+}
+
 void tidy_and_wake(const inode& node) {
   if (locks[&node].empty()) locks.erase(&node);
   wake_up_all(&lock_changed);
@@ -67,9 +90,7 @@ int change_lock(const inode& node, const FileLock& wanted, bool waits) {
   // Leaving a wait can let another task in, so the last look comes after it.
   while (find_conflict(node, wanted)) {
     if (!waits) return -EAGAIN;
-    if (const int error =
-            wait_interruptibly(lock_changed, [&] { return !find_conflict(node, wanted); }))
-      return error;
+    if (const int error = wait_for_lock(node, wanted)) return error;
   }
   Locks after = with_change(locks[&node], wanted);
   if (after.size() > kMostLocksOnAFile) return -ENOLCK;

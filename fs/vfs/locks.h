@@ -20,7 +20,7 @@ struct FileLock {
 // A lock of another owner that stands in the way.
 std::optional<FileLock> find_conflict(const inode& node, const FileLock& wanted);
 
-// Replaces what the owner holds in that range. Gives 0, -EAGAIN, -ERESTARTSYS or -ENOLCK.
+// Replaces what the owner holds in that range. Gives 0, -EAGAIN, -ERESTARTSYS, -EDEADLK or -ENOLCK.
 int change_lock(const inode& node, const FileLock& wanted, bool waits);
 
 void drop_locks(const inode& node, const void* owner);

@@ -58,6 +58,14 @@ int check_rename(const dentry& from, const dentry& to) {
   return from.d_mounts || to.d_mounts ? -EBUSY : 0;
 }
 
+int move_to_directory(FileName name, path& moved) {
+  Path place;
+  if (const int error = walk_path(name, Links::kFollow, place)) return error;
+  if (!is_directory(*place.dentry)) return -ENOTDIR;
+  std::swap<path>(moved, place);
+  return 0;
+}
+
 }  // namespace
 
 int create_file(const Path& dir, const std::string& last, umode_t mode) {
@@ -129,8 +137,9 @@ int sys_rename(FileName from, FileName to) {
 }
 
 FileStatus status_of(const inode& node) {
-  return {node.i_mode,  node.i_sb->s_dev, node.i_rdev, node.i_ino,
-          node.i_nlink, node.i_size,      node.i_mtime};
+  const u64 pages = node.i_sb->s_bdev ? PFN_UP(node.i_size) : node.i_data.nrpages;
+  return {node.i_mode,  node.i_sb->s_dev, node.i_rdev,  node.i_ino,
+          node.i_nlink, node.i_size,      node.i_mtime, pages * (PAGE_SIZE / 512)};
 }
 
 // No file system on a disk here has anywhere to keep a mode.
@@ -162,13 +171,8 @@ int sys_readlink(FileName name, std::string& target) {
   return error ? error : link_target(*place.dentry, target);
 }
 
-int sys_chdir(FileName name) {
-  Path place;
-  if (const int error = walk_path(name, Links::kFollow, place)) return error;
-  if (!is_directory(*place.dentry)) return -ENOTDIR;
-  std::swap<path>(cpu.current->fs->pwd, place);
-  return 0;
-}
+int sys_chdir(FileName name) { return move_to_directory(name, cpu.current->fs->pwd); }
+int sys_chroot(FileName name) { return move_to_directory(name, cpu.current->fs->root); }
 
 std::string sys_getcwd() { return path_text(current_fs().pwd); }
 

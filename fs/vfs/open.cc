@@ -5,6 +5,7 @@
 #include "fs/syscalls.h"
 #include "fs/vfs/locks.h"
 #include "kernel/lib/format.h"
+#include "kernel/process/process.h"
 #include "kernel/sched/scheduler.h"
 #include "linux/module.h"
 
@@ -14,12 +15,20 @@ namespace {
 // The regular files that are open for writing, which keep their mounts writable.
 std::set<const file*> writers;
 
+// The files that processes run.
+std::set<std::pair<const inode*, const file*>> programs;
+
 size_t files_open;
 // An inode of this mount has one file, which is in its i_private until that is closed.
 vfsmount* anonymous_mount;
 
 bool is_anonymous(const inode& node) {
   return anonymous_mount && node.i_sb == anonymous_mount->mnt_sb;
+}
+
+bool is_running(const inode& node) {
+  const auto found = programs.lower_bound({&node, nullptr});
+  return found != programs.end() && found->first == &node;
 }
 
 fmode_t mode_for(int flags) { return (flags + 1) & O_ACCMODE; }
@@ -84,6 +93,8 @@ file* open_name(FileName name, int flags, umode_t mode) {
 
 file* open_path(const path& place, int flags) {
   if (is_anonymous(*place.dentry->d_inode)) return open_again(*place.dentry->d_inode, flags);
+  if (mode_for(flags) & FMODE_WRITE && is_running(*place.dentry->d_inode))
+    return error_pointer(-ETXTBSY);
   if (!try_module_get(place.dentry->d_inode->i_fop->owner)) return error_pointer(-ENODEV);
   FileRef opened(new_file(place, flags));
   opened->f_mode |= FMODE_LSEEK | FMODE_PREAD | FMODE_PWRITE;
@@ -120,6 +131,7 @@ void fput(file* file) {
   if (S_ISCHR(file->f_inode->i_mode)) release_char_device(*file);
   module_put(file->f_op->owner);
   writers.erase(file);
+  programs.erase({file->f_inode, file});
   path_put(&file->f_path);
   delete static_cast<OpenFile*>(file);
   --files_open;
@@ -133,8 +145,22 @@ bool has_writers(const vfsmount& mount, bool anywhere) {
   });
 }
 
+int deny_writes(const file& program) {
+  if (std::ranges::count(writers, program.f_inode, &file::f_inode)) return -ETXTBSY;
+  programs.emplace(program.f_inode, &program);
+  return 0;
+}
+
+int check_file_size(u64 size) {
+  if (size <= limit_of(RLIMIT_FSIZE)) return 0;
+  send_sig(SIGXFSZ, cpu.current, 0);
+  return -EFBIG;
+}
+
 int truncate_file(dentry& entry, loff_t size) {
   inode& node = *entry.d_inode;
+  if (is_running(node)) return -ETXTBSY;
+  if (const int error = size > node.i_size ? check_file_size(size) : 0) return error;
   if (size > node.i_sb->s_maxbytes) return -EFBIG;
   const MutexLock lock(node.i_rwsem);
   iattr change{ATTR_SIZE, size};

@@ -8,11 +8,16 @@ namespace {
 
 constexpr int kMostLinks = 40;
 
-// From the root of a mount to the directory that it covers, however many are stacked there.
-void leave_mounts(path& place) {
-  while (place.dentry == place.mnt->mnt_root && place.mnt != place.mnt->mnt_parent) {
+// From the root of a mount to the directory that it covers, however many are stacked there. False
+// if there is no way further up, for the running process.
+bool leave_mounts(path& place) {
+  const path& root = current_fs().root;
+  while (place.mnt != root.mnt || place.dentry != root.dentry) {
+    if (place.dentry != place.mnt->mnt_root || place.mnt == place.mnt->mnt_parent)
+      return !IS_ROOT(place.dentry);
     place = {place.mnt->mnt_parent, place.mnt->mnt_mountpoint};
   }
+  return false;
 }
 
 class Walk {
@@ -60,8 +65,7 @@ class Walk {
     if (name.empty() || name == ".") return 0;
     if (name == "..") {
       path above = at;
-      leave_mounts(above);
-      at = Path(above.mnt, above.dentry->d_parent);
+      if (leave_mounts(above)) at = Path(above.mnt, above.dentry->d_parent);
     } else {
       DentryRef child;
       {
@@ -126,11 +130,8 @@ int walk_to_target(FileName name, Path& dir, std::string& last) {
 
 std::string path_text(const path& place) {
   std::string text;
-  path at = place;
-  for (leave_mounts(at); !IS_ROOT(at.dentry); leave_mounts(at)) {
+  for (path at = place; leave_mounts(at); at.dentry = at.dentry->d_parent)
     text.insert(0, "/" + std::string(name_of(*at.dentry)));
-    at.dentry = at.dentry->d_parent;
-  }
   return text.empty() ? "/" : text;
 }
 

@@ -17,6 +17,7 @@ using soc::Severity;
 
 std::string open_line;
 Severity open_severity;
+int chosen_level = 7;
 
 Severity severity_of(char level) {
   return level <= '3'   ? Severity::kError
@@ -43,7 +44,10 @@ std::deque<LogLine>& log_buffer() {
   return lines;
 }
 
+int console_level() { return chosen_level; }
+
 void set_console_level(int level) {
+  chosen_level = level;
   soc::set_log_threshold(severity_of(static_cast<char>('0' + std::clamp(level, 1, 8) - 1)));
 }
 

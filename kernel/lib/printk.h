@@ -23,5 +23,6 @@ std::deque<LogLine>& log_buffer();
 
 // Only messages that are more urgent than `level` go to the host's log.
 void set_console_level(int level);
+int console_level();
 
 }  // namespace drydock

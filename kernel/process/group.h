@@ -1,6 +1,8 @@
 // What the threads of one process share.
 #pragma once
 
+#include <sys/resource.h>
+
 #include <array>
 #include <deque>
 #include <map>
@@ -49,7 +51,12 @@ struct Usage {
 
 struct PosixTimer : IntervalTimer {
   using IntervalTimer::IntervalTimer;
+  int clock = 0;
   int overrun = 0;  // Of its signal that was last taken.
+};
+
+struct ResourceLimit {
+  u64 soft = RLIM_INFINITY, hard = RLIM_INFINITY;
 };
 
 struct signal_struct {
@@ -59,6 +66,7 @@ struct signal_struct {
   pid_t session = 0;
   Time started{};
   Usage own, children;
+  std::array<ResourceLimit, RLIMIT_NLIMITS> limits;
 
   std::array<SignalAction, kSignals + 1> actions{};
   std::deque<SignalInfo> pending;

@@ -85,7 +85,11 @@ void start_process(task_struct& child, task_struct& caller) {
 
   child.signal->group = caller.signal ? caller.signal->group : child.pid;
   child.signal->session = caller.signal ? caller.signal->session : child.pid;
-  if (caller.signal) child.signal->actions = caller.signal->actions;
+  child.signal->limits[RLIMIT_CORE].soft = 0;
+  if (caller.signal) {
+    child.signal->actions = caller.signal->actions;
+    child.signal->limits = caller.signal->limits;
+  }
   child.parent = child.real_parent = &parent;
   list_add_tail(&child.sibling, &parent.children);
 }
@@ -134,6 +138,7 @@ task_struct* clone_task(std::string_view name, unsigned long flags, std::functio
   }
   child->flags &= ~PF_KTHREAD;
   child->blocked_signals = caller.blocked_signals;
+  child->nice = caller.nice;
   child->mm = mm;
   if (flags & CLONE_THREAD) {
     child->signal = caller.signal;
@@ -183,6 +188,15 @@ pid_t sys_wait(pid_t pid, int& status, int options, Usage* usage) {
     return result || options & WNOHANG;
   });
   return error ? error : result;
+}
+
+void leave_kernel() {
+  if (on_leaving_kernel) on_leaving_kernel();
+  cond_resched();
+}
+
+u64 limit_of(int resource) {
+  return cpu.current->signal ? cpu.current->signal->limits[resource].soft : RLIM_INFINITY;
 }
 
 std::vector<task_struct*> all_tasks() {

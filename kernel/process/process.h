@@ -20,6 +20,11 @@ struct FileHooks {
 };
 inline FileHooks file_hooks;
 
+// For a process between its system calls, where other tasks get their turn.
+void leave_kernel();
+// Called there, by whoever must not wait for virtual time to pass to hear from the host.
+inline void (*on_leaving_kernel)();
+
 inline constexpr size_t kMostUserTasks = 1024;
 
 // Makes a task, which starts at wake_up_process(). It shares with the caller what the CLONE_ flags
@@ -35,6 +40,9 @@ bool end_other_threads();
 pid_t sys_wait(pid_t pid, int& status, int options = 0, Usage* usage = nullptr);
 // Where a task waits for news of its children.
 wait_queue_head_t& child_events(const task_struct& parent);
+
+// The running process's soft limit on an RLIMIT_ resource. A kernel thread has none.
+u64 limit_of(int resource);
 
 // Every task, and every zombie, in order of pid.
 std::vector<task_struct*> all_tasks();

@@ -96,6 +96,7 @@ int post_signal(signal_struct& process, const SignalInfo& info) {
   }
   update_pending(process);
   wake_up_all(&process.changed);
+  if (waitqueue_active(&signal_posted)) wake_up_all(&signal_posted);
   return 0;
 }
 

@@ -5,6 +5,9 @@
 
 namespace drydock {
 
+// Woken by every signal to any process, for waiters that may outlive theirs.
+inline wait_queue_head_t signal_posted = __WAIT_QUEUE_HEAD_INITIALIZER(signal_posted);
+
 // Any context. -EAGAIN if too many are queued.
 int post_signal(signal_struct& process, const SignalInfo& info);
 // For a fault in the running thread, which may neither block nor ignore it.

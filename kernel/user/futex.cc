@@ -1,6 +1,7 @@
 // Futexes, on which the C library builds its locks and condition variables.
 #include <list>
 
+#include "kernel/process/wall_clock.h"
 #include "kernel/time/time.h"
 #include "kernel/user/calls.h"
 #include "kernel/vm/page_table.h"
@@ -63,7 +64,8 @@ long futex_call(const u32* word, int operation, int value, const void* timespec,
     kCheckAndRequeue = 4,
     kWaitForBits = 9,
     kWakeBits = 10,
-    kCommand = 0x7f
+    kCommand = 0x7f,
+    kOnWallClock = 0x100
   };
   const int command = operation & kCommand;
   if (reinterpret_cast<unsigned long>(word) % sizeof *word ||
@@ -76,7 +78,8 @@ long futex_call(const u32* word, int operation, int value, const void* timespec,
     return requeue(word, value, static_cast<int>(reinterpret_cast<uintptr_t>(timespec)), other);
   if (command != kWait && command != kWaitForBits) return -ENOSYS;
   std::optional<Time> timeout = read_timeout(timespec);
-  if (timeout && command == kWaitForBits) *timeout -= now();
+  if (timeout && command == kWaitForBits)
+    *timeout -= operation & kOnWallClock ? time_of_day() : now();
   return wait_for_futex(word, value, command == kWait ? ~0U : bits, timeout);
 }
 

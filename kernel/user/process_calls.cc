@@ -167,13 +167,6 @@ int prctl_call(int option, void* name) {
   return 0;
 }
 
-int sched_getaffinity_call(pid_t pid, size_t size, void* mask) {
-  process_with(pid);
-  if (size < long_size()) return -EINVAL;
-  UserFields(mask).put_long(1);
-  return static_cast<int>(long_size());
-}
-
 std::vector<SystemCall> calls() {
   return {
       {"clone", 120, 220, clone_call},
@@ -198,7 +191,6 @@ std::vector<SystemCall> calls() {
       {"setsid", 66, 157, setsid_call},
       {"prctl", 172, 167, prctl_call},
       {"sched_yield", 158, 124, +[] { return schedule(), 0; }},
-      {"sched_getaffinity", 242, 123, sched_getaffinity_call},
   };
 }
 

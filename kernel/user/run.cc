@@ -97,13 +97,24 @@ bool emulate_counter_read() {
   return true;
 }
 
+// Past its soft limit a process is warned once a second, which moves that limit on.
+void charge(Time span) {
+  signal_struct& process = *cpu.current->signal;
+  for (Time* total : {&user().time_run, &process.own.user, &time_in_programs}) *total += span;
+  ResourceLimit& limit = process.limits[RLIMIT_CPU];
+  if (const u64 seconds = process.own.user / 1s; seconds >= limit.soft) {
+    post_signal(process, {seconds >= limit.hard ? SIGKILL : SIGXCPU});
+    limit.soft = std::min(seconds + 1, limit.hard);
+  }
+  spend(span);
+}
+
 Interrupted run_slice(RunningThread& target) {
   for (arm::Inspector* inspector : arm::inspectors) inspector->before_instruction(target);
   if (fatal_signal_pending(cpu.current)) return {};
   const arm::Stop stop = run_on_cpu(instruction_budget());
   const Time span = std::max<int64_t>(stop.executed, 1) * arm::kInstructionTime;
-  cpu.current->signal->own.user += span;
-  spend(span);
+  charge(span);
   if (stop.reason == arm::Stop::kSupervisorCall) return make_call();
   if (stop.reason < arm::Stop::kUndefined) return {};
   if (stop.reason == arm::Stop::kUndefined && emulate_counter_read()) return {};
@@ -144,7 +155,7 @@ void release_address_space() {
 int run_user() {
   RunningThread target;
   for (Interrupted call; !user().exit_status; call = run_slice(target)) {
-    cond_resched();
+    leave_kernel();
     take_signals(call);
     if (fatal_signal_pending(cpu.current)) break;
   }

@@ -1,20 +1,15 @@
 // Calls about the machine as a whole, and about its one user, who is root.
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include "kernel/lib/printk.h"
 #include "kernel/mm/usage.h"
 #include "kernel/user/calls.h"
-#include "linux/file.h"
 #include "linux/random.h"
 
 namespace drydock {
 namespace {
 
-constexpr size_t kNameSize = 65;
-constexpr u64 kUnlimited = ~0ULL;
-
-std::string host_name = "drydock";
+constexpr size_t kNameSize = kLongestHostName + 1;
 
 int uname_call(void* result) {
   std::array<std::array<char, kNameSize>, 6> fields{};
@@ -45,28 +40,6 @@ int sysinfo_call(void* result) {
       .put_long(0)
       .put_long(0);
   fields.put<u16>(all_tasks().size()).put_long(0).put_long(0).put<u32>(PAGE_SIZE);
-  return 0;
-}
-
-u64 limit_of(unsigned resource) {
-  if (resource >= RLIMIT_NLIMITS) fail(EINVAL);
-  return resource == RLIMIT_STACK    ? kStackSize
-         : resource == RLIMIT_NOFILE ? NR_OPEN_DEFAULT
-         : resource == RLIMIT_NPROC  ? kMostUserTasks
-         : resource == RLIMIT_CORE   ? 0
-                                     : kUnlimited;
-}
-
-// The limits are fixed, so they can only be set to what they are.
-int prlimit_call(pid_t /*pid*/, unsigned resource, const void* wanted, void* old) {
-  const u64 limit = limit_of(resource);
-  if (wanted && read_user<u64>(wanted) != limit) return -EPERM;
-  if (old) UserFields(old).put<u64>(limit).put<u64>(limit);
-  return 0;
-}
-
-int getrlimit_call(unsigned resource, void* result) {
-  UserFields(result).put_long(limit_of(resource)).put_long(limit_of(resource));
   return 0;
 }
 
@@ -112,8 +85,6 @@ std::vector<SystemCall> calls() {
       {"uname", 122, 160, uname_call},
       {"sethostname", 74, 161, sethostname_call},
       {"sysinfo", 116, 179, sysinfo_call},
-      {"prlimit64", 369, 261, prlimit_call},
-      {"getrlimit", 191, 163, getrlimit_call},
       {"getrandom", 384, 278, getrandom_call},
       {"syslog", 103, 116, syslog_call},
       {"getuid", 199, 174, root},

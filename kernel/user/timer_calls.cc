@@ -20,7 +20,7 @@ IntervalTimer& alarm_timer(int which) {
 
 int setitimer_call(int which, const void* wanted, void* old) {
   const IntervalTimer::Setting before = alarm_timer(which).exchange(
-      wanted ? read_timer_setting(wanted, false, 1us) : IntervalTimer::Setting{});
+      wanted ? read_timer_setting(wanted, {}, 1us) : IntervalTimer::Setting{});
   return old ? write_timer_setting(old, before, 1us) : 0;
 }
 
@@ -69,6 +69,7 @@ int timer_create_call(int clock, const void* event, void* result) {
   write_user(result, id);
   process.timers[id] = std::make_shared<PosixTimer>(
       [&process, info, thread](u64 expiries) { send_expiry(process, info, thread, expiries); });
+  process.timers[id]->clock = clock;
   return 0;
 }
 
@@ -80,8 +81,9 @@ std::shared_ptr<PosixTimer> timer_with(int id) {
 }
 
 int timer_settime_call(int id, unsigned flags, const void* wanted, void* old) {
-  const IntervalTimer::Setting before =
-      timer_with(id)->exchange(read_timer_setting(wanted, flags & TIMER_ABSTIME));
+  const std::shared_ptr<PosixTimer> timer = timer_with(id);
+  const IntervalTimer::Setting before = timer->exchange(read_timer_setting(
+      wanted, flags & TIMER_ABSTIME ? std::optional(timer->clock) : std::nullopt));
   return old ? write_timer_setting(old, before) : 0;
 }
 
@@ -112,12 +114,14 @@ void check_timer_clock(int clock) {
   if (clock != CLOCK_REALTIME && clock != CLOCK_MONOTONIC && clock != CLOCK_BOOTTIME) fail(EINVAL);
 }
 
-IntervalTimer::Setting read_timer_setting(const void* from, bool is_absolute, Time unit) {
+IntervalTimer::Setting read_timer_setting(const void* from, std::optional<int> clock, Time unit) {
   UserFields fields(from);
   IntervalTimer::Setting setting{fields.get_time(unit), fields.get_time(unit)};
   // A time that has passed gives less than zero, and must not give the zero that disarms.
-  if (is_absolute && setting.left != Time{})
-    setting.left = setting.left == now() ? 1ns : setting.left - now();
+  if (clock && setting.left != Time{}) {
+    setting.left -= read_clock(*clock);
+    if (setting.left == Time{}) setting.left = 1ns;
+  }
   return setting;
 }
 

@@ -6,11 +6,13 @@
 
 namespace drydock {
 
-// Timers follow only the clocks that count from power-on.
+Time read_clock(int clock);
+// Timers do not count CPU time.
 void check_timer_clock(int clock);
 
-// A struct itimerspec or, with a `unit` of 1us, a struct itimerval.
-IntervalTimer::Setting read_timer_setting(const void __user* from, bool is_absolute,
+// A struct itimerspec or, with a `unit` of 1us, a struct itimerval. With a `clock`, its value is a
+// time on that, and not a span.
+IntervalTimer::Setting read_timer_setting(const void __user* from, std::optional<int> clock,
                                           Time unit = 1ns);
 // Gives 0.
 int write_timer_setting(void __user* to, const IntervalTimer::Setting& setting, Time unit = 1ns);

@@ -13,6 +13,12 @@ inline constexpr const char* kKernelRelease = "6.12.0";
 inline constexpr unsigned long kStackSize = 8 << 20;
 inline constexpr Time kClockTick = 10ms;  // The unit of times() and of /proc.
 
+inline constexpr size_t kLongestHostName = 64;
+
+inline std::string host_name = "drydock";
+// For which the CPU has run programs' instructions.
+inline Time time_in_programs;
+
 struct user_thread {
   arm::Isa isa = arm::Isa::kA32;
   arm::Registers registers;
@@ -27,6 +33,7 @@ struct user_thread {
   // Set at that moment too, for a parent that waits in vfork().
   std::shared_ptr<bool> vfork_done;
   std::optional<int> exit_status;
+  Time time_run{};
 
   bool is_64_bit() const { return isa == arm::Isa::kA64; }
   uint64_t& sp() { return registers.r[is_64_bit() ? arm::kA64Sp : arm::kSp]; }

@@ -3,6 +3,7 @@
 
 #include "kernel/core/entries.h"
 #include "kernel/core/trace_events.h"
+#include "kernel/process/process.h"
 #include "kernel/sched/scheduler.h"
 #include "kernel/vm/page_table.h"
 #include "kernel/vm/vm.h"
@@ -23,6 +24,10 @@ static_assert(VM_READ == PROT_READ && VM_WRITE == PROT_WRITE && VM_EXEC == PROT_
 DECLARE_WAIT_QUEUE_HEAD(areas_unlocked);
 
 int all_areas;
+
+bool may_grow(const mm_struct& mm, size_t size) {
+  return mm.total_vm * PAGE_SIZE + size <= limit_of(RLIMIT_AS);
+}
 
 bool has_too_many_areas(const mm_struct& mm) {
   return mm.map_count >= kMostAreas || all_areas >= kMostAreasInAll;
@@ -233,6 +238,7 @@ unsigned long vm_mmap(file* file, unsigned long address, unsigned long size, uns
   if (const int error = file ? check_file(*file, rights) : 0) return error;
   const unsigned long start = place(*mm, address, size, flags & MAP_FIXED);
   if (IS_ERR_VALUE(start)) return start;
+  if (!may_grow(*mm, size)) return -ENOMEM;
 
   vm_area_struct area{.vm_start = start,
                       .vm_end = start + size,
@@ -304,7 +310,7 @@ unsigned long sys_brk(unsigned long wanted) {
   const unsigned long end = PAGE_ALIGN(wanted);
   if (end < old_end) vm_munmap(end, old_end - end);
   if (end > old_end) {
-    if (!is_free(mm, old_end, end - old_end)) return mm.brk;
+    if (!is_free(mm, old_end, end - old_end) || !may_grow(mm, end - old_end)) return mm.brk;
     constexpr vm_flags_t kHeapFlags = VM_READ | VM_WRITE | kMayRights;
     vm_area_struct* heap = vma_lookup(&mm, old_end - 1);
     if (heap && old_end > mm.start_brk && !heap->vm_file && heap->vm_flags == kHeapFlags) {
@@ -330,6 +336,7 @@ long sys_mremap(unsigned long address, size_t size, size_t new_size, bool may_mo
   if (new_size < size) vm_munmap(address + new_size, size - new_size);
   if (new_size <= size) return static_cast<long>(address);
   if (area->vm_file || area->vm_flags & VM_SHARED) return -EINVAL;
+  if (!may_grow(mm, new_size - size)) return -ENOMEM;
   if (is_free(mm, address + size, new_size - size)) {
     extend(*area, address + new_size);
     return static_cast<long>(address);

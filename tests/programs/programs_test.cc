@@ -47,6 +47,8 @@ TEST_P(Programs, UseSignals) { expect_as_on_linux("signals", {"-static"}); }
 TEST_P(Programs, UseFiles) { expect_as_on_linux("files", {"-static"}); }
 TEST_P(Programs, UseLocks) { expect_as_on_linux("locks", {"-static"}); }
 TEST_P(Programs, UseTimers) { expect_as_on_linux("timers", {"-static"}); }
+TEST_P(Programs, UseTerminals) { expect_as_on_linux("terminals", {"-static"}); }
+TEST_P(Programs, ChangeTheirSettings) { expect_as_on_linux("settings", {"-static"}); }
 TEST_P(Programs, UseSockets) { expect_as_on_linux("sockets", {"-static"}); }
 TEST_P(Programs, UseADriver) {
   expect_as_on_linux("device", {"-static"}, {"-m", in_folder("gadget/gadget.c")});
@@ -116,6 +118,15 @@ TEST_P(ArmhfPrograms, RunTheNewCodeOfAFileThatKeepsItsTime) {
       "cat first > p; chmod +x p; busybox touch -d @5 p; ./p; echo $?\n"
       "cat program > p; busybox touch -d @5 p; ./p; echo $?";
   EXPECT_EQ(run_program(work_, commands, {"first", "--rootfs", "root"}).output, "1\n2\n");
+}
+
+TEST_P(ArmhfPrograms, DateFilesOnTheCardByTheClock) {
+  install_busybox();
+  ASSERT_TRUE(run_process({"/sbin/mkfs.vfat", "-C", "card.img", "1440"}, work_.path()).ok());
+  work_.drydock({"run", "--rootfs", "root", "--sd", "card.img", "-c",
+                 "busybox date -s '2024-03-09 17:45'; mount /dev/mmcblk0 /mnt; echo > /mnt/f"});
+  EXPECT_TRUE(
+      contains(run_process({"mdir", "-i", "card.img"}, work_.path()).output, "2024-03-09  17:45"));
 }
 
 TEST_P(ArmhfPrograms, ThatWaitLongForATimerHaveNotHung) {

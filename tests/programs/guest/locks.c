@@ -59,9 +59,23 @@ static void whole_files(void)
 	SHOW(flock(other, LOCK_SH | LOCK_EX));
 }
 
+static void deadlock(void)
+{
+	int fd = open("crossed", O_RDWR | O_CREAT, 0600), status;
+
+	lock(fd, F_SETLK, F_WRLCK, 0, 1);
+	if (!fork())
+		_exit(lock(fd, F_SETLK, F_WRLCK, 1, 1) || lock(fd, F_SETLKW, F_WRLCK, 0, 1));
+	usleep(50000);
+	SHOW(lock(fd, F_SETLKW, F_WRLCK, 1, 1));
+	close(fd);
+	SHOW(wait(&status) > 0 ? status : -2);
+}
+
 int main(void)
 {
 	ranges();
+	deadlock();
 	whole_files();
 	return 0;
 }

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <semaphore.h>
 #include <stdint.h>
+#include <sys/signalfd.h>
 #include <sys/timerfd.h>
 
 #define MS 1000000
@@ -68,8 +69,35 @@ static void signals(void)
 	     sem_wait(&called));
 }
 
+static void signal_files(void)
+{
+	struct signalfd_siginfo taken[3];
+	sigset_t set;
+	int fd;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGALRM);
+	sigaddset(&set, SIGCHLD);
+	sigaddset(&set, SIGRTMIN);
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	fd = signalfd(-1, &set, 0);
+	ualarm(10000, 0);
+	SHOW(poll(&(struct pollfd){ fd, POLLIN }, 1, -1));
+	SHOW(read(fd, taken, 127));
+	SHOW(read(fd, taken, sizeof(taken)));
+	SHOW(taken[0].ssi_signo);
+	IN_CHILD(_exit(9));
+	sigqueue(getpid(), SIGRTMIN, (union sigval){ 42 });
+	SHOW(read(fd, taken, sizeof(taken)));
+	SHOW(taken[0].ssi_status * 100 + taken[1].ssi_int + (taken[1].ssi_pid != getpid()));
+	fcntl(fd, F_SETFL, O_NONBLOCK);
+	SHOW(read(fd, taken, sizeof(taken)));
+	SHOW(signalfd(1, &set, 0));
+}
+
 int main(void)
 {
+	IN_CHILD(signal_files());
 	descriptors();
 	signals();
 	return 0;

@@ -9,6 +9,7 @@
 #include "soc/log.h"
 #include "soc/serial.h"
 #include "tools/drydock/board/device_tree.h"
+#include "tools/drydock/board/options.h"
 #include "tools/drydock/board/sd_image.h"
 #include "tools/drydock/boot/flash.h"
 #include "tools/drydock/command_line.h"
@@ -26,18 +27,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct Options {
+// Of the board's options, it has those for the hardware.
+struct Options : BoardOptions {
   fs::path image;
   soc::BootDevice device = soc::BootDevice::kSd;
   soc::Time time_limit = 10s;
   bool explain = false;
-  bool snapshot = false;
-  bool verbose = false;
-  fs::path input, pcap, board;
-  std::vector<fs::path> overlays, models;
-  std::vector<std::string> traced_nodes;
+  fs::path input, pcap;
   InspectionOptions inspection;
-  RecordingOptions recording;
 };
 
 // UART1 goes to standard output. Once it has spoken, `input` is typed at it.
@@ -49,8 +46,7 @@ class SerialConsole {
         next_key_(board.clock(), [this] { type(); }) {
     if (!port_) return;
     port_->attach_terminal([this](uint8_t character) {
-      std::putchar(character);
-      std::fflush(stdout);
+      write_at_once(stdout, std::string(1, static_cast<char>(character)));
       if (!next_key_.armed() && typed_ < input_.size()) next_key_.arm_in(kKeyTime);
     });
   }
@@ -100,8 +96,8 @@ void run_program(soc::SystemBus& bus, soc::PhysAddr entry, soc::Time time_limit)
   } catch (const soc::arm::Crash& crash) {
     ending = crash.what();
   }
-  if (ending.value_or("interrupted").empty()) return;
-  throw Failure(ending.value_or("interrupted"));
+  if (interrupted) throw Failure("interrupted");
+  if (ending != "") throw Failure(ending.value_or(""));
 }
 
 void start_board(soc::Board& board, const Options& options, const Recorder& recorder) {
@@ -132,7 +128,6 @@ void start_board(soc::Board& board, const Options& options, const Recorder& reco
   }
   Recorder::enter_stage("program");
   Inspection inspection(options.inspection);
-  catch_interrupts();
   std::optional<Failure> failure;
   try {
     run_program(bus, entry, options.time_limit);
@@ -143,13 +138,15 @@ void start_board(soc::Board& board, const Options& options, const Recorder& reco
     inspector->exited(0, failure.has_value() << 8);
   inspection.finish();
   if (recording) recording->commit();
+  throw_if_output_lost();
   if (failure) throw Failure(*failure);
 }
 
 int boot(const Options& options) {
-  check_outputs({options.pcap, options.inspection.instructions, options.recording.report,
-                 options.recording.trace},
-                {options.image, options.input, options.board});
+  std::vector<fs::path> inputs = options.inputs();
+  inputs.insert(inputs.end(), {options.image, options.input});
+  check_outputs(options.outputs({options.pcap, options.inspection.instructions}), inputs);
+  catch_interrupts();
   if (options.verbose) set_log_threshold(soc::Severity::kDebug);
   Recorder recorder(options.recording);
   soc::Board board(load_board(options));
@@ -187,19 +184,9 @@ void declare(Command& command) {
       [](const std::string& given) { options.time_limit = parse_time_limit(given); },
       "Fail after this much virtual time; by default, 10");
   command.text("--input", "FILE", options.input, "Type this at the UART");
-  command.flag("--snapshot", options.snapshot, "Leave a card's image as it is");
   command.output("--pcap", options.pcap, "Record both directions of the wire");
-  command.text("--board", "FILE", options.board,
-               "A device tree, source or blob, in place of the default board");
-  command.list("--overlay", "FILE", options.overlays, "A device-tree overlay, source or blob");
-  command.list("--model", "PATH", options.models,
-               "Add a device model: a C++ file or a built plug-in");
-  command.list("--trace-registers", "NODE", options.traced_nodes,
-               "Log register accesses to each node whose path contains this; / is all");
   declare_inspection_options(command, options.inspection);
-  declare_recording_options(command, options.recording);
-  command.flag("-v,--verbose", options.verbose,
-               "Show the models' debug messages too, such as the LED's");
+  declare_hardware_options(command, options);
   command.runs([] { return boot(options); });
 }
 

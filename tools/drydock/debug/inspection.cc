@@ -53,8 +53,8 @@ uint16_t parse_port(std::string_view given) {
 }  // namespace
 
 void declare_inspection_options(Command& command, InspectionOptions& options) {
-  command.text("--trace-instructions", "FILE", options.instructions,
-               "Write each ARM instruction that runs, disassembled");
+  command.output("--trace-instructions", options.instructions,
+                 "Write each ARM instruction that runs, disassembled");
   command.option(
       "--gdb-port", "PORT",
       [&options](const std::string& given) { options.gdb_port = parse_port(given); },

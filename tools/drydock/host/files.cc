@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "soc/error.h"
+#include "tools/drydock/host/interrupt.h"
 #include "tools/drydock/host/text.h"
 
 namespace drydock {
@@ -18,6 +19,8 @@ namespace {
 
 constexpr size_t kLargestFile = 64 << 20;
 constexpr int kMostLinks = 40;
+
+int standard_output_error;
 
 // Follows symbolic links to the file that they name, whether or not it exists yet.
 fs::path resolve(fs::path path) {
@@ -121,7 +124,10 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     target_ = resolve(path_);
     temporary_ = target_.parent_path() / ".drydock-XXXXXX";
     fd = mkostemp(temporary_.data(), O_CLOEXEC);
-    if (fd >= 0) fchmod(fd, exists ? existing.st_mode : default_mode());
+    if (fd >= 0) {
+      remove_if_killed(temporary_.c_str());
+      fchmod(fd, exists ? existing.st_mode : default_mode());
+    }
   }
   if (fd < 0) throw_file_error(path_);
   stream_ = fdopen(fd, "wb");
@@ -130,21 +136,42 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
 OutputFile::~OutputFile() {
   if (stream_) std::fclose(stream_);
   if (!temporary_.empty()) unlink(temporary_.c_str());
+  keep_if_killed(temporary_.c_str());
 }
 
-bool OutputFile::failed() {
-  if (!error_ && ferror_unlocked(stream_)) error_ = errno;
-  return error_;
+void OutputFile::note_error() const {
+  if (!error_) error_ = errno;
+  if (!interrupted) interrupted = SIGPIPE;
+}
+
+void OutputFile::flush() const {
+  if (std::fflush(stream_)) note_error();
 }
 
 void OutputFile::commit() {
-  failed();
   if (std::fclose(std::exchange(stream_, nullptr)) && !error_) error_ = errno;
   if (!error_ && !temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()))
     error_ = errno;
   errno = error_;
-  if (error_) throw_file_error(path_);
+  if (error_) throw_file_error(path_ == "-" ? "standard output" : path_);
+  keep_if_killed(temporary_.c_str());
   temporary_.clear();
+}
+
+int write_at_once(FILE* stream, std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && !std::fflush(stream))
+    return 0;
+  if (errno == EINTR) {
+    std::clearerr(stream);
+  } else if (stream == stdout) {
+    standard_output_error = errno;
+    if (!interrupted) interrupted = SIGPIPE;
+  }
+  return errno;
+}
+
+void throw_if_output_lost() {
+  if ((errno = standard_output_error)) throw_file_error("standard output");
 }
 
 ScratchFolder::ScratchFolder() {

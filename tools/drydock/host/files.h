@@ -35,23 +35,31 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  // A failure sets `interrupted`, so that the run ends, and commit() then gives the reason.
   void write(std::string_view bytes) const {
-    fwrite_unlocked(bytes.data(), 1, bytes.size(), stream_);
+    if (fwrite_unlocked(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) note_error();
   }
-  // Whether a write has failed. Call it straight after writing, so that the reason is kept.
-  bool failed();
+  void flush() const;
+  bool failed() const { return error_; }
   void commit();
 
   static bool is_standard_output(const fs::path& path);
 
  private:
+  void note_error() const;
+
   fs::path path_;
   fs::path target_;
   std::string temporary_;
 
   FILE* stream_ = nullptr;
-  int error_ = 0;
+  mutable int error_ = 0;
 };
+
+// For what the board prints as it runs. Gives 0 or an errno. If standard output fails, that sets
+// `interrupted`, and throw_if_output_lost() then gives the reason.
+int write_at_once(FILE* stream, std::string_view bytes);
+void throw_if_output_lost();
 
 // A new folder in the cache, which is removed with all that is in it.
 class ScratchFolder {

@@ -32,9 +32,8 @@ ssize_t read_from_host(kiocb* request, iov_iter* to) {
 ssize_t write_to_host(kiocb* request, iov_iter* from) {
   std::string bytes(std::min<size_t>(from->count, 16 << 20), '\0');
   if (copy_from_iter(bytes.data(), bytes.size(), from) != bytes.size()) return -EFAULT;
-  return write_at_once(static_cast<FILE*>(request->ki_filp->private_data), bytes)
-             ? std::ssize(bytes)
-             : -EIO;
+  const int error = write_at_once(static_cast<FILE*>(request->ki_filp->private_data), bytes);
+  return error ? -error : std::ssize(bytes);
 }
 
 const file_operations kStreamOps{.read_iter = read_from_host, .write_iter = write_to_host};
@@ -71,7 +70,7 @@ std::optional<std::string> next_line() {
 
 void open_console(bool takes_input) {
   if (takes_input && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
-    init_terminal(*(terminal = new HostTerminal));
+    init_console(*(terminal = new HostTerminal));
     sys_dup(sys_dup(sys_open("/dev/console", O_RDWR)));
     return;
   }
@@ -101,7 +100,7 @@ int converse() {
       return interpreter.run(script);
     });
     close_console();
-    reset_terminal();
+    if (terminal) terminal->reset();
   }
   return status;
 }

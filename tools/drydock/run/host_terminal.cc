@@ -39,10 +39,10 @@ winsize HostTerminal::size() {
 
 void HostTerminal::take_keys() {
   pollfd input{STDIN_FILENO, POLLIN};
-  if (poll(&input, 1, cpu.current == &init_task ? kLookEvery.count() : 0) > 0) {
+  if (::poll(&input, 1, cpu.current == &init_task ? kLookEvery.count() : 0) > 0) {
     std::array<char, 256> keys{};
-    const ssize_t count = read(STDIN_FILENO, keys.data(), keys.size());
-    for (ssize_t i = 0; i < count; ++i) type_on_terminal(keys[i]);
+    const ssize_t count = ::read(STDIN_FILENO, keys.data(), keys.size());
+    for (ssize_t i = 0; i < count; ++i) type(keys[i]);
     if (count <= 0) {
       for (signal_struct* process : all_processes()) post_signal(*process, {SIGHUP});
     }

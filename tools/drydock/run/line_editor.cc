@@ -43,9 +43,7 @@ std::optional<std::string> edit_line(const std::string& prompt, Completer comple
   FROM_LIBEDIT(rl_attempted_completion_function) = find_matches;
   const std::unique_ptr<char, decltype(&std::free)> line(FROM_LIBEDIT(readline)(prompt.c_str()),
                                                          std::free);
-  if (interrupted == SIGINT) {  // Ctrl-C only abandons the line.
-    interrupted = 0;
-    catch_interrupts();
+  if (take_ctrl_c()) {  // It only abandons the line.
     std::puts("");
     return "";
   }

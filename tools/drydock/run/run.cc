@@ -15,9 +15,8 @@ int run_command(const RunOptions& options) {
   check_outputs(options.board.outputs({options.json, options.call_trace,
                                        options.inspection.instructions, options.network.pcap}),
                 inputs);
-  Job job(options.job, options.board);
-
   catch_interrupts();
+  Job job(options.job, options.board);
   std::optional<OutputFile> json;
   if (!options.json.empty()) json.emplace(options.json);
   Network network(options.network, options.board.seed);
@@ -29,7 +28,7 @@ int run_command(const RunOptions& options) {
                   mixed =
                       OutputFile::is_standard_output(options.call_trace)](const std::string& line) {
       file.write(line);
-      if (mixed) std::fflush(nullptr);
+      if (mixed) file.flush();
     };
   const ConsoleGuard console;
   std::optional<int> status;
@@ -46,6 +45,7 @@ int run_command(const RunOptions& options) {
     json->write(run_json(status));
     json->commit();
   }
+  throw_if_output_lost();
   if (interrupted) throw Failure("interrupted");
   return status == 0 ? kSuccess : kFailure;
 }
@@ -54,8 +54,7 @@ void declare(Command& command) {
   static RunOptions options;
   declare_job_options(command, options.job);
   command.output("--json", options.json, "Write the result as JSON");
-  command.text("--strace", "FILE", options.call_trace,
-               "Write each system call that ARM programs make");
+  command.output("--strace", options.call_trace, "Write each system call that ARM programs make");
   declare_inspection_options(command, options.inspection);
   declare_network_options(command, options.network);
   declare_board_options(command, options.board);

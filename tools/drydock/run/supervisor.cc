@@ -1,6 +1,7 @@
 #include "tools/drydock/run/supervisor.h"
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -18,6 +19,8 @@ namespace {
 constexpr Time kLookEvery = 250ms;
 constexpr Time kLongestSilence = 120s;
 constexpr Time kTimeToDie = 1s;
+
+task_struct* supervisor_task;
 
 std::vector<task_struct*> live_processes() {
   std::vector<task_struct*> tasks = all_tasks();
@@ -62,16 +65,18 @@ int supervise(const Supervision& how, const std::function<int()>& shell) {
     return *outcome->status;
   });
   if (pid < 0) throw Failure("the board has no room for a shell");
-  while (!outcome->status && (!interrupted || how.interactive)) {
+  // A busy process can take minutes of the host's time to reach the next look.
+  supervisor_task = cpu.current;
+  on_leaving_kernel = [] {
+    if (interrupted && wake_up_process(supervisor_task)) schedule();
+  };
+  while (!outcome->status && !interrupted) {
     set_current_state(TASK_IDLE);
     schedule_until(now() + kLookEvery);
-    if (interrupted && how.interactive) {
-      interrupted = 0;
-      catch_interrupts();
-      signal_all(SIGINT);
-    }
+    if (how.interactive && interrupted && isatty(STDIN_FILENO) && take_ctrl_c()) signal_all(SIGINT);
     if (!how.may_wait_for_ever && !how.interactive) look_for_hang();
   }
+  on_leaving_kernel = nullptr;
   const int status = outcome->status.value_or(kFailure);
   signal_all(SIGKILL);
   for (const Time deadline = now() + kTimeToDie; !live_processes().empty() && now() < deadline;)
