@@ -1,3 +1,5 @@
+#include <random>
+
 #include "tests/support/host.h"
 
 namespace drydock::test {
@@ -73,6 +75,41 @@ TEST(Run, LinkingAndMovingHarmNoOtherFile) {
     echo kept > a; ln -f a .; ln -sf a ./a; ln -f absent a; ln -f a b && ln -f a b && cat b
     mount -t tmpfs none /mnt; ln -s /job/a /mnt/to; echo moved > from; mv from /mnt/to; cat a /mnt/to)"});
   EXPECT_EQ(result.output, "kept\nkept\nmoved\n") << result.errors;
+}
+
+TEST(Run, TailAndGrepAgreeWithTheHostsAcrossBlocks) {
+  const Workspace work;
+  std::mt19937 random(1);
+  std::string text;
+  while (text.size() < 200'000) text += std::string(random() % 50, 'a') + "\n\n\0b "[random() % 5];
+  work.write("data", text + "end");
+  for (const std::string command :
+       {"tail -n 0", "tail -n 1", "tail -n 2500", "tail -n 9999", "tail -n +0", "tail -n +2500",
+        "tail -c 70000", "tail -c +70000", "tail -c +999999", "head -n 2500", "grep -n b",
+        "grep -cv b", "grep -o '^a'", "grep -o 'b*'", "grep -ow 'a*b'"}) {
+    const std::string as_text = command.starts_with("grep") ? " -a" : "";
+    EXPECT_TRUE(work.drydock({"run", "-c", "cat data | " + command, "data"}).output ==
+                run_process({"sh", "-c", command + as_text + " data"}, work.path()).output)
+        << command;
+  }
+}
+
+TEST(Run, ComplaintsAndOutputShareAFileWithoutLoss) {
+  const Workspace work;
+  ASSERT_TRUE(run_process({"/sbin/mkfs.vfat", "-C", "card.img", "4000"}, work.path()).ok());
+  const std::string script = "mount /dev/mmcblk0 /mnt; exec 3>&1 > /mnt/log 2>&1\n" +
+                             repeated("cat absent & echo line &\n", 100) +
+                             "wait; wc -l < /mnt/log >&3";
+  EXPECT_EQ(work.drydock({"run", "--sd", "card.img", "-c", script}).output, "200\n");
+}
+
+TEST(Run, WritesToTheKernelsLogAtTheLevelThatIsSet) {
+  const ProcessResult result = Workspace().drydock({"run", "-c", R"(
+    echo '<7>hidden' > /dev/kmsg; echo 8 > /proc/sys/kernel/printk; echo '<7>100%s' > /dev/kmsg
+    dmesg | grep -c '] hidden$'; cat /proc/sys/kernel/printk)"});
+  EXPECT_EQ(result.output, "1\n8\t4\t1\t7\n");
+  EXPECT_FALSE(contains(result.errors, "hidden"));
+  EXPECT_TRUE(contains(result.errors, "] 100%s\n"));
 }
 
 TEST(Run, HasTheStandardStreamsInDev) {

@@ -16,10 +16,11 @@ std::string read_fully(int fd, size_t size) {
   return bytes;
 }
 
-void skip(int fd, uint64_t blocks, size_t size) {
-  if (!blocks || sys_lseek(fd, blocks * size, SEEK_CUR) >= 0) return;
-  while (blocks-- && !read_some(fd, size).empty()) {
-  }
+// What cannot seek is read, at most `step` bytes at a time.
+void skip(int fd, uint64_t size, size_t step) {
+  if (!size || sys_lseek(fd, static_cast<loff_t>(size), SEEK_CUR) >= 0) return;
+  for (size_t taken = 1; size && taken; size -= taken)
+    taken = read_some(fd, std::min(size, step)).size();
 }
 
 int cmp(const Words& words) {
@@ -101,7 +102,7 @@ int dd(const Words& words) {
     if (const int error = sys_ftruncate(output, seek * size); error != -EINVAL)
       check(error, given.text("of"));
   }
-  skip(input.fd, given.number("skip", 0), size);
+  skip(input.fd, given.number("skip", 0) * size, size);
   if (seek) check(sys_lseek(output, seek * size, SEEK_CUR), "can't seek");
   uint64_t whole = 0, partial = 0;
   for (const uint64_t count = given.number("count", UINT64_MAX); whole + partial < count;) {
@@ -117,24 +118,30 @@ int dd(const Words& words) {
   return 0;
 }
 
-std::string hex_row(uint64_t offset, const std::string& row, bool canonical) {
-  const auto byte = [&](size_t i) -> unsigned {
-    return i < row.size() ? static_cast<uint8_t>(row[i]) : 0;
+std::string hex_row(uint64_t offset, std::string_view row, bool canonical) {
+  std::string line = fmt::format("{:0{}x}", offset, canonical ? 8 : 7);
+  const auto add_byte = [&](size_t i) {
+    const uint8_t byte = i < row.size() ? row[i] : 0;
+    for (const int digit : {byte >> 4, byte & 0xf}) line += "0123456789abcdef"[digit];
   };
-  std::string line = fmt::format("{:0{}x}", offset, canonical ? 8 : 7), letters;
   for (size_t i = 0; i < row.size(); i += canonical ? 1 : 2) {
-    line += canonical ? fmt::format("{} {:02x}", i % 8 ? "" : " ", byte(i))
-                      : fmt::format(" {:04x}", byte(i) | byte(i + 1) << 8);
-    letters += byte(i) >= ' ' && byte(i) <= '~' ? row[i] : '.';
+    line.append(canonical && i % 8 == 0 ? 2 : 1, ' ');
+    if (!canonical) add_byte(i + 1);
+    add_byte(i);
   }
-  return canonical ? fmt::format("{:60}|{}|\n", line, letters) : fmt::format("{:47}\n", line);
+  line.resize(std::max<size_t>(line.size(), canonical ? 60 : 47), ' ');
+  if (!canonical) return line + '\n';
+  line += '|';
+  for (const char letter : row) line += letter >= ' ' && letter <= '~' ? letter : '.';
+  return line + "|\n";
 }
 
 int hexdump(const Words& words) {
   const Options options(words, "Cvn:s:", 0, 1);
   const File input(options.operands.empty() ? "-" : options.operands[0]);
   uint64_t offset = options.number('s', 0), left = options.number('n', UINT64_MAX);
-  skip(input.fd, offset, 1);
+  if (offset > LLONG_MAX) throw Error("the offset is too large");
+  skip(input.fd, offset, 4096);
   std::string previous, waiting;
   bool starred = false;
   for (bool more = true; more;) {
@@ -142,14 +149,19 @@ int hexdump(const Words& words) {
     left -= block.size();
     waiting += block;
     more = !block.empty();
-    while (waiting.size() >= (more ? 16U : 1U)) {
-      const std::string row = waiting.substr(0, 16);
-      const bool repeats = row == std::exchange(previous, row) && !options.has('v');
+    std::string output;
+    std::string_view rest = waiting;
+    while (rest.size() >= (more ? 16U : 1U)) {
+      const std::string_view row = rest.substr(0, 16);
+      const bool repeats = row == previous && !options.has('v');
       if (!std::exchange(starred, repeats) || !repeats)
-        print(repeats ? "*\n" : hex_row(offset, row, options.has('C')));
-      waiting.erase(0, row.size());
+        output += repeats ? "*\n" : hex_row(offset, row, options.has('C'));
+      previous = row;
+      rest.remove_prefix(row.size());
       offset += row.size();
     }
+    waiting.erase(0, waiting.size() - rest.size());
+    print(output);
   }
   if (offset) print(fmt::format("{:0{}x}\n", offset, options.has('C') ? 8 : 7));
   return 0;

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "kernel/core/cpu.h"
+#include "kernel/process/process.h"
 #include "kernel/vm/vm.h"
 #include "linux/uaccess.h"
 
@@ -18,7 +19,7 @@ std::map<std::string_view, const Program*>& registry() {
 // As on the way back from a system call, other tasks get their turn, and a process that has been
 // told to end goes no further.
 void stop_if_signalled() {
-  cond_resched();
+  leave_kernel();
   if (signal_pending(cpu.current)) throw Error("");
 }
 
@@ -150,21 +151,27 @@ std::string read_some(int fd, size_t most) {
   return bytes;
 }
 
-void read_lines(int fd, const std::function<bool(std::string_view)>& visit) {
-  std::string line;
-  for (std::string block; !(block = read_some(fd)).empty();) {
-    for (std::string_view rest = block; !rest.empty();) {
+void filter_lines(int fd, const std::function<bool(std::string_view, std::string&)>& visit) {
+  std::string line, output;
+  for (bool more = true; more; output.clear()) {
+    const std::string block = read_some(fd);
+    more = !block.empty();
+    if (!more && !line.empty()) visit(line, output);
+    for (std::string_view rest = block; more && !rest.empty();) {
       const std::string_view part = rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1);
       rest.remove_prefix(part.size());
       line += part;
       if (line.size() > 1024 * kBlock) throw Error("a line is longer than 64 MiB");
-      if (line.ends_with('\n') && !visit(std::exchange(line, {}))) return;
+      if (!line.ends_with('\n')) break;
+      more = visit(line, output);
+      line.clear();
     }
+    print(output);
   }
-  if (!line.empty()) visit(line);
 }
 
 void write_all(int fd, std::string_view bytes) {
+  if (bytes.empty()) return;
   char* buffer = user_buffer(bytes.size());
   check(copy_to_user(buffer, bytes.data(), bytes.size()) ? -ENOMEM : 0, "write error");
   write_buffer(fd, buffer, bytes.size());
@@ -194,11 +201,10 @@ Words list_directory(const std::string& name) {
   return names;
 }
 
+// Not through the process's memory, since the complaint may be that there is none.
 void complain(std::string_view message) {
-  const FileRef errors(fget(2));
-  if (!errors || signal_pending(cpu.current)) return;
-  const std::string line = fmt::format("{}: {}\n", cpu.current->comm, message);
-  kernel_write(errors.get(), line.data(), line.size(), &errors->f_pos);
+  if (!signal_pending(cpu.current))
+    sys_write_text(2, fmt::format("{}: {}\n", cpu.current->comm, message));
 }
 
 }  // namespace drydock::shell

@@ -78,8 +78,10 @@ inline constexpr size_t kBlock = 64 << 10;
 char __user* user_buffer(size_t size);
 // One read(). Empty at the end of the file.
 std::string read_some(int fd, size_t most = kBlock);
-// Calls `visit` with each line, and its newline if it has one, until that gives false.
-void read_lines(int fd, const std::function<bool(std::string_view)>& visit);
+// Calls `visit` with each line, and its newline if it has one, until that gives false. What it adds
+// to `output` is printed before the next read.
+void filter_lines(int fd,
+                  const std::function<bool(std::string_view line, std::string& output)>& visit);
 void write_all(int fd, std::string_view bytes);
 // Writes all that one read() gives, and returns how much that was.
 size_t copy_some(int from, int to, size_t most = kBlock);

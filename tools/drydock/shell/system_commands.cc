@@ -114,10 +114,10 @@ void apply_option(MountRequest& request, const std::string& option) {
 
 int mount_command(const Words& given) {
   if (given.empty()) {
-    read_lines(File("/proc/mounts").fd, [](std::string_view line) {
+    filter_lines(File("/proc/mounts").fd, [](std::string_view line, std::string& output) {
       const Words fields = split(line, " ");
-      print(fmt::format("{} on {} type {} ({})\n", fields.at(0), fields.at(1), fields.at(2),
-                        fields.at(3)));
+      output += fmt::format("{} on {} type {} ({})\n", fields.at(0), fields.at(1), fields.at(2),
+                            fields.at(3));
       return true;
     });
     return 0;

@@ -87,11 +87,35 @@ void show_head(int fd, const Options& options) {
     for (size_t copied = 1; left && copied; left -= copied)
       copied = copy_some(fd, 1, std::min(left, kBlock));
   } else if (left) {
-    read_lines(fd, [&](std::string_view line) {
-      print(line);
+    filter_lines(fd, [&](std::string_view line, std::string& output) {
+      output += line;
       return --left > 0;
     });
   }
+}
+
+// Copies what follows the first `count` lines or bytes.
+void show_after(int fd, uint64_t count, bool bytes) {
+  while (count) {
+    const std::string block = read_some(fd);
+    if (block.empty()) return;
+    std::string_view rest = block;
+    while (count && !rest.empty()) {
+      const size_t step = bytes ? std::min(count, rest.size()) : rest.find('\n') + 1;
+      rest.remove_prefix(step ? step : rest.size());
+      count -= bytes ? step : step != 0;
+    }
+    print(rest);
+  }
+  copy_all(fd, 1);
+}
+
+size_t start_of_last_lines(std::string_view text, uint64_t count) {
+  for (; count && !text.empty(); --count) {
+    text.remove_suffix(1);
+    text = text.substr(0, text.rfind('\n') + 1);
+  }
+  return text.size();
 }
 
 void show_tail(int fd, const Options& options) {
@@ -99,18 +123,22 @@ void show_tail(int fd, const Options& options) {
   const std::string amount = bytes ? options.text('c') : options.text('n', "10");
   const bool from_start = amount.starts_with('+');
   const uint64_t count = parse_number(amount.substr(from_start));
-  std::deque<std::string> kept;
-  uint64_t seen = 0;
-  read_lines(fd, [&](std::string_view line) {
-    for (const size_t step = bytes ? 1 : line.size(); !line.empty(); line.remove_prefix(step)) {
-      if (!from_start || ++seen >= count) kept.emplace_back(line.substr(0, step));
-      if (!from_start && kept.size() > count) kept.pop_front();
-    }
-    return true;
-  });
-  std::string text;
-  for (const std::string& part : kept) text += part;
-  print(text);
+  if (from_start) return show_after(fd, count - (count != 0), bytes);
+  std::string kept;
+  const auto trim = [&] {
+    return kept
+        .erase(0, bytes ? kept.size() - std::min(count, kept.size())
+                        : start_of_last_lines(kept, count))
+        .size();
+  };
+  // Trimming only when it has doubled keeps the cost in step with the input.
+  size_t trimmed = 0;
+  for (std::string block; !(block = read_some(fd)).empty();) {
+    if ((kept += block).size() > 2 * trimmed) trimmed = trim();
+    if (trimmed > 2048 * kBlock) throw Error("the end is longer than 128 MiB");
+  }
+  trim();
+  print(kept);
 }
 
 class Pattern {
@@ -126,20 +154,32 @@ class Pattern {
       expression = fmt::format("{0}{1}({2}{1}){3}", options.has('x') ? "^" : "\\<",
                                extended ? "" : "\\", expression, options.has('x') ? "$" : "\\>");
     if (regcomp(&compiled_, expression.c_str(),
-                (extended ? REG_EXTENDED : 0) | (options.has('i') ? REG_ICASE : 0)))
+                (extended ? REG_EXTENDED : 0) | (options.has('i') ? REG_ICASE : 0) |
+                    (options.has('o') ? 0 : REG_NOSUB)))
       throw Error(fmt::format("bad regex '{}'", text));
   }
   Pattern(const Pattern&) = delete;
   Pattern& operator=(const Pattern&) = delete;
   ~Pattern() { regfree(&compiled_); }
 
-  void find_all(const std::string& line, Words& found) const {
-    regmatch_t match{};
-    for (size_t at = 0;
-         at <= line.size() && !regexec(&compiled_, &line[at], 1, &match, at ? REG_NOTBOL : 0);
-         at += std::max(match.rm_eo, 1)) {
-      found.push_back(line.substr(at + match.rm_so, match.rm_eo - match.rm_so));
+  // The first match from `start` on. Only with -o does it say where. The line may hold NULs.
+  std::optional<regmatch_t> find(const std::string& line, size_t start = 0) const {
+    regmatch_t match{static_cast<regoff_t>(start), static_cast<regoff_t>(line.size())};
+    if (regexec(&compiled_, line.c_str(), 1, &match, REG_STARTEND)) return std::nullopt;
+    return match;
+  }
+
+  // Those that are not empty.
+  std::vector<std::string_view> find_all(const std::string& line) const {
+    std::vector<std::string_view> found;
+    for (size_t at = 0; at < line.size();) {
+      const std::optional<regmatch_t> match = find(line, at);
+      if (!match) break;
+      if (match->rm_eo > match->rm_so)
+        found.emplace_back(&line[match->rm_so], match->rm_eo - match->rm_so);
+      at = std::max(match->rm_eo, match->rm_so + 1);
     }
+    return found;
   }
 
  private:
@@ -152,19 +192,25 @@ uint64_t search(const std::string& name, const std::deque<Pattern>& patterns,
   const std::string label =
       options.has('H') || (options.operands.size() > 1 && !options.has('h')) ? name + ":" : "";
   const uint64_t most = options.has('q') || options.has('l') ? 1 : options.number('m', UINT64_MAX);
+  const bool inverts = options.has('v'), only_matches = options.has('o'),
+             numbers = options.has('n');
+  const bool shows_lines = !options.has('q') && !options.has('c') && !options.has('l');
   uint64_t number = 0, selected = 0;
-  read_lines(File(name).fd, [&](std::string_view whole) {
-    const std::string line(whole.substr(0, whole.find('\n')));
-    Words found;
-    for (const Pattern& pattern : patterns) pattern.find_all(line, found);
+  std::string line;
+  filter_lines(File(name).fd, [&](std::string_view whole, std::string& output) {
+    const auto show = [&](std::string_view text) {
+      output += label;
+      if (numbers) output += std::to_string(number) + ':';
+      output.append(text) += '\n';
+    };
+    line = whole.substr(0, whole.find('\n'));
     ++number;
-    if (found.empty() != options.has('v') || !most) return most > 0;
-    for (const std::string& shown : options.has('o') ? found : Words{line}) {
-      if (options.has('q') || options.has('c') || options.has('l') ||
-          (options.has('o') && shown.empty()))
-        continue;
-      print(fmt::format("{}{}{}\n", label, options.has('n') ? fmt::format("{}:", number) : "",
-                        shown));
+    const bool matches = std::ranges::any_of(
+        patterns, [&](const Pattern& each) { return each.find(line).has_value(); });
+    if (matches == inverts || !most) return most > 0;
+    if (shows_lines && !only_matches) show(line);
+    if (shows_lines && only_matches) {
+      for (const Pattern& pattern : patterns) std::ranges::for_each(pattern.find_all(line), show);
     }
     return ++selected < most;
   });
