@@ -24,14 +24,23 @@ constexpr soc::Time kLongestLag = 10ms;
 
 }  // namespace
 
-Tap::Tap(const std::string& name) : fd_(open("/dev/net/tun", O_RDWR | O_NONBLOCK | O_CLOEXEC)) {
+Tap::Tap(const std::string& name) {
+  const auto refuse = [&](const std::string& why) {
+    if (fd_ >= 0) close(fd_);
+    throw InputError(fmt::format("--tap {}: {}", name, why));
+  };
   ifreq request{};
   request.ifr_flags = IFF_TAP | IFF_NO_PI;
-  const bool fits = name.copy(request.ifr_name, IFNAMSIZ - 1) == name.size();
-  if (fd_ >= 0 && fits && !ioctl(fd_, TUNSETIFF, &request)) return;
-  const std::string why = fits ? std::strerror(errno) : "the name is too long";
-  close(fd_);
-  throw InputError(fmt::format("--tap {}: {}", name, why));
+  if (name.copy(request.ifr_name, IFNAMSIZ - 1) < name.size()) refuse("the name is too long");
+  // Linux would put a number in its place, and the user would not know the device.
+  if (name.find('%') != std::string::npos) refuse("the name must not have a %");
+  fd_ = open("/dev/net/tun", O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  if (fd_ < 0) refuse(fmt::format("/dev/net/tun: {}", std::strerror(errno)));
+  // Offloads stay on from the device's last user, and would bring frames with no checksums.
+  if (ioctl(fd_, TUNSETIFF, &request) || ioctl(fd_, TUNSETOFFLOAD, 0UL)) {
+    refuse(errno == EINVAL ? "not a valid name, or a device that is no TAP with one queue"
+                           : std::strerror(errno));
+  }
 }
 
 Tap::~Tap() { close(fd_); }
@@ -53,6 +62,8 @@ void Tap::poll() {
   static std::array<uint8_t, 64 << 10> buffer;
   for (size_t taken = link_->backlog(); taken < kMostFramesTaken; ++taken) {
     const ssize_t size = read(fd_, buffer.data(), buffer.size());
+    if (size < 0 && errno == EBADFD && !std::exchange(is_gone_, true))
+      fmt::print(stderr, "drydock: the TAP device has gone, so nothing more will arrive\n");
     if (size <= 0) break;
     link_->send({buffer.data(), buffer.data() + size});
   }

@@ -20,7 +20,8 @@ class Tap {
 
   void poll();
 
-  int fd_;
+  int fd_ = -1;
+  bool is_gone_ = false;
   Link* link_ = nullptr;
   std::optional<soc::Timer> poll_;
   WallClock::time_point power_on_;
