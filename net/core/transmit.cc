@@ -9,6 +9,7 @@
 #include "kernel/core/second_cpu.h"
 #include "linux/if_vlan.h"
 #include "net/core/core.h"
+#include "net/core/gso.h"
 
 namespace drydock {
 namespace {
@@ -50,10 +51,11 @@ bool can_checksum(netdev_features_t features, __be16 protocol) {
          (protocol == cpu_to_be16(ETH_P_IPV6) && features & NETIF_F_IPV6_CSUM);
 }
 
-// Does in software whatever the packet asks for and the device cannot do.
+// Does in software whatever the packet asks for and the device cannot do, but for segmenting it.
 [[gnu::noinline]] skb_drop_reason fit_to_device(sk_buff& skb) {
   netdev_features_t features = skb.dev->features;
-  if (skb_vlan_tag_present(&skb) && !(features & NETIF_F_HW_VLAN_CTAG_TX)) {
+  if (skb_vlan_tag_present(&skb) &&
+      !(features & NETIF_F_HW_VLAN_CTAG_TX && skb.vlan_proto == cpu_to_be16(ETH_P_8021Q))) {
     if (!insert_vlan_tag(skb)) return SKB_DROP_REASON_NOMEM;
     features &= skb.dev->vlan_features;
   }
@@ -179,7 +181,8 @@ void deactivate_tx(net_device& dev) {
   }
   if (skb->ip_summed == CHECKSUM_PARTIAL || skb_is_nonlinear(skb) || skb_vlan_tag_present(skb) ||
       skb_is_gso(skb)) {
-    if (const skb_drop_reason reason = fit_to_device(*skb)) return drop(skb, reason);
+    if (const skb_drop_reason reason = fit_to_device(*skb))
+      return reason == SKB_DROP_REASON_SKB_GSO_SEG ? transmit_in_segments(skb) : drop(skb, reason);
   }
   netdev_queue& queue = select_queue(*skb);
   if (skb_queue_empty(&queue.waiting) && !is_blocked(queue)) [[likely]] {

@@ -3,13 +3,13 @@
 
 #include "linux/icmp.h"
 #include "net/ipv4/ipv4.h"
+#include "net/ipv4/options.h"
 #include "net/ipv6/ipv6.h"
 
 namespace drydock {
 namespace {
 
 constexpr size_t kLongestIpv4Error = 576;  // RFC 1812 section 4.3.2.3
-constexpr u8 kInternetworkControl = 0xc0;
 constexpr u8 kTosBits = 0x1e;
 
 struct Code {
@@ -52,7 +52,8 @@ bool is_error_or_later_fragment(const sk_buff& skb) {
   u8 type = 0;
   const int header_size = v4 ? ip_hdrlen(&skb) : sizeof(ipv6hdr);
   if (skb_copy_bits(&skb, skb_network_offset(&skb) + header_size, &type, 1)) return true;
-  return v4 ? type != ICMP_ECHO && type != ICMP_ECHOREPLY && type < ICMP_TIMESTAMP
+  return v4 ? type != ICMP_ECHO && type != ICMP_ECHOREPLY &&
+                  (type < ICMP_TIMESTAMP || type > NR_ICMP_TYPES)
             : type < kIcmpv6EchoRequest;
 }
 
@@ -70,9 +71,14 @@ void complain(const sk_buff& offender, Complaint complaint, u32 detail) {
   if (!path || (!is_exempt && !may_send_error(path->destination))) return;
 
   const bool v4 = is_ipv4(offender);
+  const std::optional<std::vector<u8>> options =
+      v4 && complaint != Complaint::kBadField
+          ? options_for_reply(*ip_hdr(&offender), path->source.v4())
+          : std::vector<u8>();
+  if (!options) return;
   const int start = skb_network_offset(&offender);
   const size_t room = std::min<size_t>(v4 ? kLongestIpv4Error : IPV6_MIN_MTU, path->dev->mtu) -
-                      ip_header_size(path->source) - sizeof(icmphdr);
+                      ip_header_size(path->source) - options->size() - sizeof(icmphdr);
   const size_t quoted = std::min<size_t>(offender.len - start, room);
   sk_buff* skb = allocate_ip_packet(*path, sizeof(icmphdr) + quoted);
   if (!skb) return;
@@ -83,7 +89,9 @@ void complain(const sk_buff& offender, Complaint complaint, u32 detail) {
   skb_copy_bits(&offender, start, skb_put(skb, quoted), static_cast<int>(quoted));
   if (!v4) return icmpv6_send(skb, *path);
   fill_icmp_checksum(*skb);
-  ipv4_send(skb, *path, IPPROTO_ICMP, (ip_hdr(&offender)->tos & kTosBits) | kInternetworkControl);
+  ipv4_send_specially(skb, *path, IPPROTO_ICMP,
+                      (ip_hdr(&offender)->tos & kTosBits) | kInternetworkControl, kDefaultHopLimit,
+                      *options);
 }
 
 }  // namespace drydock

@@ -1,6 +1,7 @@
 #include "net/inet/inet.h"
 
 #include "kernel/mm/memory.h"
+#include "net/inet/groups.h"
 #include "net/inet/snmp.h"
 #include "net/ipv4/ipv4.h"
 #include "net/ipv6/ipv6.h"
@@ -10,6 +11,7 @@ namespace drydock {
 
 void init_inet() {
   init_routes();
+  init_groups();
   init_ipv6();
   init_ipv4();
   init_network_proc_files();
@@ -34,6 +36,11 @@ sk_buff* allocate_ip_packet(const IpPath& path, size_t size) {
 
 void ip_send(sk_buff* skb, const IpPath& path, u8 protocol) {
   path.destination.is_v4() ? ipv4_send(skb, path, protocol) : ipv6_send(skb, path, protocol);
+}
+
+void ip_send_on_link(sk_buff* skb, const IpPath& path, u8 protocol) {
+  path.destination.is_v4() ? ipv4_send_specially(skb, path, protocol, 0, 1, {})
+                           : ipv6_send(skb, path, protocol, 1);
 }
 
 void offload_checksum(sk_buff& skb, const IpPath& path, u8 protocol, u16 field_offset) {

@@ -31,6 +31,8 @@ std::optional<IpPath> path_back(const sk_buff& skb);
 sk_buff* allocate_ip_packet(const IpPath& path, size_t size);
 // Adds the IP header and sends, in fragments if need be. Takes the packet.
 void ip_send(sk_buff* skb, const IpPath& path, u8 protocol);
+// The same with a hop limit of 1, so that no router passes it on.
+void ip_send_on_link(sk_buff* skb, const IpPath& path, u8 protocol);
 
 // Asks the device, or failing that dev_queue_xmit(), for the checksum of the message at skb->data.
 void offload_checksum(sk_buff& skb, const IpPath& path, u8 protocol, u16 field_offset);
@@ -65,7 +67,7 @@ enum class Complaint : uint8_t {
   kTooBig,  // `detail` is the MTU.
   kHopLimit,
   kReassemblyTime,
-  kBadField,  // `detail` is its offset, as it is for the next.
+  kBadField,  // `detail` is its offset, as for the next. IPv4 has that in the top byte.
   kBadOption,
 };
 void complain(const sk_buff& offender, Complaint complaint, u32 detail = 0);

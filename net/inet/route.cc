@@ -5,11 +5,11 @@
 #include "kernel/core/entries.h"
 #include "linux/etherdevice.h"
 #include "net/core/virtual_devices.h"
+#include "net/inet/groups.h"
 
 namespace drydock {
 namespace {
 
-constexpr IpAddress kAllHosts(cpu_to_be32(0xe000'0001));
 constexpr IpAddress kEveryone(U32_MAX);
 constexpr unsigned kLinkLocalPrefix = 64;
 
@@ -26,9 +26,6 @@ struct {
   const net_device* link;
   std::optional<IpPath> path;
 } recent;
-
-using Membership = std::pair<const net_device*, IpAddress>;
-std::vector<Membership> memberships;
 
 AddressKind classify(const IpAddress& address) {
   for (const InterfaceAddress& each : family_of(address).addresses) {
@@ -75,11 +72,15 @@ void follow_device(net_device& dev, NetdevEvent event) {
     remove_addresses(dev, [](const IpAddress&) { return true; });
     for (Family& family : families)
       std::erase_if(family.routes, [&](const Route& each) { return each.dev == &dev; });
-    std::erase_if(memberships, [&](const Membership& each) { return each.first == &dev; });
   }
 }
 
-net_device* first_link() {
+// The one that a route names, or failing that the first.
+net_device* link_for(const IpAddress& destination) {
+  for (const Route& route : family_of(destination).routes) {
+    if (destination.matches(route.to.address, route.mask) && route.dev->flags & IFF_UP)
+      return route.dev;
+  }
   for (net_device& dev : entries<&net_device::dev_list>(init_net.dev_base_head)) {
     if ((dev.flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP) return &dev;
   }
@@ -161,23 +162,6 @@ int remove_route(const Subnet& to) {
   return 0;
 }
 
-int join_group(net_device& dev, const IpAddress& group) {
-  if (const int error = dev_mc_add(&dev, group.group_mac().data())) return error;
-  memberships.emplace_back(&dev, group);
-  return 0;
-}
-
-void leave_group(net_device& dev, const IpAddress& group) {
-  const auto found = std::ranges::find(memberships, Membership(&dev, group));
-  if (found == memberships.end()) return;
-  memberships.erase(found);
-  dev_mc_del(&dev, group.group_mac().data());
-}
-
-bool is_member(const net_device& dev, const IpAddress& group) {
-  return std::ranges::count(memberships, Membership(&dev, group));
-}
-
 net_device* device_with_index(int index) {
   for (net_device& dev : entries<&net_device::dev_list>(init_net.dev_base_head)) {
     if (dev.ifindex == index) return &dev;
@@ -202,7 +186,7 @@ IpAddress source_address(const net_device& dev, const IpAddress& peer) {
 [[gnu::noinline]] static std::optional<IpPath> look_up(const IpAddress& destination,
                                                        net_device* link) {
   const bool is_for_many = destination.is_multicast() || destination == kEveryone;
-  if (is_for_many && !link) link = first_link();
+  if (is_for_many && !link) link = link_for(destination);
   if (link && (is_for_many || destination.is_link_local()) &&
       kind_of(destination) != AddressKind::kLocal) {
     return IpPath{link, source_address(*link, destination), destination, destination};

@@ -1,4 +1,4 @@
-// The host's addresses, multicast groups and routes, for IPv4 and IPv6 alike.
+// The host's addresses and routes, for IPv4 and IPv6 alike.
 // Changes need the RTNL lock, and give 0 or a negative errno.
 #pragma once
 
@@ -35,11 +35,6 @@ int remove_route(const Subnet& to);
 
 const std::vector<InterfaceAddress>& addresses(bool v4);
 const std::vector<Route>& routes(bool v4);  // The longest prefix first.
-
-// Memberships are counted, so each join needs a leave.
-int join_group(net_device& dev, const IpAddress& group);
-void leave_group(net_device& dev, const IpAddress& group);
-bool is_member(const net_device& dev, const IpAddress& group);
 
 // Null if there is none.
 net_device* device_with_index(int index);
@@ -81,6 +76,7 @@ IpAddress source_address(const net_device& dev, const IpAddress& peer);
 inline IpAddress solicited_node_group(const IpAddress& address) {
   return IpAddress::v6(0xff02ULL << 48, 0x1'ff00'0000 | (be32_to_cpu(address.v4()) & 0xff'ffff));
 }
+inline constexpr IpAddress kAllHosts(cpu_to_be32(0xe000'0001));
 inline constexpr IpAddress kAllNodes = IpAddress::v6(0xff02ULL << 48, 1);
 
 // Whether packets for other hosts are passed on, as by Linux's ip_forward.

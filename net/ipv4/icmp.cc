@@ -3,13 +3,13 @@
 
 #include "net/inet/snmp.h"
 #include "net/ipv4/ipv4.h"
+#include "net/ipv4/options.h"
 #include "soc/inet_checksum.h"
 
 namespace drydock {
 namespace {
 
 constexpr unsigned kTimestampSize = sizeof(icmphdr) + 3 * sizeof(__be32);
-constexpr Time kDay = 24h;
 
 void turn_into_echo_reply(sk_buff& skb) {
   icmphdr& header = *icmp_hdr(&skb);
@@ -25,10 +25,17 @@ void turn_into_timestamp_reply(sk_buff& skb) {
   skb_trim(&skb, kTimestampSize);
   icmp_hdr(&skb)->type = ICMP_TIMESTAMPREPLY;
   icmp_hdr(&skb)->code = 0;
-  const u32 milliseconds = now() % kDay / 1ms;
+  const u32 milliseconds = milliseconds_since_midnight();
   soc::store_be32(skb.tail - 2 * sizeof(__be32), milliseconds);
   soc::store_be32(skb.tail - sizeof(__be32), milliseconds);
   fill_icmp_checksum(skb);
+}
+
+[[gnu::noinline]] void send_with_options(sk_buff* skb, const IpPath& path) {
+  const iphdr& request = *ip_hdr(skb);
+  const std::optional<std::vector<u8>> options = options_for_reply(request, path.source.v4());
+  if (!options) return kfree_skb_reason(skb, SKB_DROP_REASON_IP_INHDR);
+  ipv4_send_specially(skb, path, IPPROTO_ICMP, request.tos, kDefaultHopLimit, *options);
 }
 
 // The request's own buffer carries the reply, so its payload is never copied.
@@ -40,6 +47,7 @@ void turn_into_timestamp_reply(sk_buff& skb) {
   if (!path) return kfree_skb_reason(skb, SKB_DROP_REASON_IP_OUTNOROUTES);
   path->source = own;
   const u8 tos = ip_hdr(skb)->tos;
+  const bool has_options = ip_hdrlen(skb) != sizeof(iphdr);
   if ((skb_is_nonlinear(skb) && skb_linearize(skb)) ||
       skb_cow_head(skb, sizeof(iphdr) + path->dev->hard_header_len + path->dev->needed_headroom)) {
     return kfree_skb_reason(skb, SKB_DROP_REASON_NOMEM);
@@ -48,6 +56,8 @@ void turn_into_timestamp_reply(sk_buff& skb) {
   turn_into_reply(*skb);
   skb->ip_summed = CHECKSUM_NONE;
   skb->pkt_type = PACKET_HOST;
+  if (has_options) [[unlikely]]
+    return send_with_options(skb, *path);
   ipv4_send(skb, *path, IPPROTO_ICMP, tos);
 }
 

@@ -5,12 +5,19 @@
 
 namespace drydock {
 
+inline constexpr u8 kInternetworkControl = 0xc0;  // A type of service.
+
+inline u32 milliseconds_since_midnight() { return now() % 24h / 1ms; }
+
 void init_ipv4();
 void init_arp();
 
 // These take the packet. The first adds the IP header, and the second fragments what has one.
 void ipv4_send(sk_buff* skb, const IpPath& path, u8 protocol, u8 tos = 0);
 void ipv4_output(sk_buff* skb, const IpPath& path);
+// `options` are whole words.
+void ipv4_send_specially(sk_buff* skb, const IpPath& path, u8 protocol, u8 tos, u8 ttl,
+                         soc::Bytes options);
 void arp_output(sk_buff* skb, __be32 next_hop);
 
 void icmp_receive(sk_buff* skb);

@@ -1,5 +1,7 @@
 // ICMPv6 (RFC 4443): answers to echo requests, and errors for the transports.
 #include "linux/icmp.h"
+#include "net/inet/group_messages.h"
+#include "net/inet/groups.h"
 #include "net/ipv6/ipv6.h"
 #include "net/ipv6/neighbour_message.h"
 #include "soc/inet_checksum.h"
@@ -47,6 +49,7 @@ void icmpv6_receive(sk_buff* skb) {
   switch (const u8 type = icmp_hdr(skb)->type) {
     case kIcmpv6EchoRequest: return answer_echo(skb);
     case kIcmpv6EchoReply: return kfree_skb_reason(skb, SKB_DROP_REASON_NO_SOCKET);
+    case kMldQuery: return kfree_skb_reason(skb, receive_group_message(*skb));
     case NeighbourMessage::kSolicitation:
     case NeighbourMessage::kAdvertisement: return kfree_skb_reason(skb, discover_neighbour(*skb));
     default:
@@ -56,12 +59,16 @@ void icmpv6_receive(sk_buff* skb) {
   }
 }
 
-void icmpv6_send(sk_buff* skb, const IpPath& path, u8 hop_limit) {
-  auto* header = reinterpret_cast<icmphdr*>(skb->data);
+void fill_icmpv6_checksum(sk_buff& skb, const IpPath& path) {
+  auto* header = reinterpret_cast<icmphdr*>(skb.data);
   header->checksum = 0;
   header->checksum = soc::checksum_finish(
-      soc::checksum_add(pseudo_header_sum(path.source, path.destination, IPPROTO_ICMPV6, skb->len),
-                        {skb->data, skb->len}));
+      soc::checksum_add(pseudo_header_sum(path.source, path.destination, IPPROTO_ICMPV6, skb.len),
+                        {skb.data, skb.len}));
+}
+
+void icmpv6_send(sk_buff* skb, const IpPath& path, u8 hop_limit) {
+  fill_icmpv6_checksum(*skb, path);
   ipv6_send(skb, path, IPPROTO_ICMPV6, hop_limit);
 }
 

@@ -3,6 +3,7 @@
 
 #include "linux/random.h"
 #include "net/inet/fragments.h"
+#include "net/inet/groups.h"
 
 namespace drydock {
 namespace {

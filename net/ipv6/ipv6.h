@@ -18,6 +18,9 @@ void icmpv6_send(sk_buff* skb, const IpPath& path, u8 hop_limit = kDefaultHopLim
 void neighbour_output(sk_buff* skb, const IpAddress& next_hop);
 void icmpv6_receive(sk_buff* skb);
 
+// For the linear message at skb.data.
+void fill_icmpv6_checksum(sk_buff& skb, const IpPath& path);
+
 // Looks at a linear neighbour solicitation or advertisement, and gives its fate.
 skb_drop_reason discover_neighbour(const sk_buff& skb);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "linux/udp.h"
+#include "net/inet/groups.h"
 #include "net/inet/snmp.h"
 
 namespace drydock {
@@ -51,8 +52,8 @@ void udp_error(const PathError& error) {
 
 UdpSocket::~UdpSocket() {
   ports.release(*this);
-  for (const auto& [name, group] : groups_) {
-    if (net_device* dev = __dev_get_by_name(&init_net, name.c_str())) leave_group(*dev, group);
+  for (const auto& [index, group] : groups_) {
+    if (net_device* dev = device_with_index(index)) leave_group(*dev, group, Member::kSocket);
   }
 }
 
@@ -67,8 +68,11 @@ int UdpSocket::bind(const Endpoint& local) {
 int UdpSocket::join(const IpAddress& group) {
   if (!group.is_multicast()) return -EINVAL;
   const std::optional<IpPath> path = find_path(group);
-  const int error = path ? join_group(*path->dev, group) : -ENODEV;
-  if (!error) groups_.emplace_back(path->dev->name, group);
+  if (!path) return -ENODEV;
+  const std::pair membership(path->dev->ifindex, group);
+  if (std::ranges::count(groups_, membership)) return -EADDRINUSE;
+  const int error = join_group(*path->dev, group, Member::kSocket);
+  if (!error) groups_.push_back(membership);
   return error;
 }
 
@@ -79,17 +83,28 @@ long UdpSocket::send(soc::Bytes bytes, const Endpoint* to, long /*timeout*/) {
   if (!to) to = &ends_.remote;
   if (const int error = ends_.local.port ? 0 : bind(ends_.local)) return error;
   const std::optional<IpPath> path = path_to(to->address);
+  return path ? send_along(*path, to->port, bytes) : -ENETUNREACH;
+}
+
+long UdpSocket::send_from(const IpAddress& source, const Endpoint& to, soc::Bytes bytes) {
+  const SoftirqsOff softirqs_off;
+  std::optional<IpPath> path = find_path(to.address);
   if (!path) return -ENETUNREACH;
+  path->source = source;
+  return send_along(*path, to.port, bytes);
+}
+
+long UdpSocket::send_along(const IpPath& path, u16 port, soc::Bytes bytes) {
   const size_t length = sizeof(udphdr) + bytes.size();
-  if (length + (to->address.is_v4() ? sizeof(iphdr) : 0) > U16_MAX) return -EMSGSIZE;
-  sk_buff* skb = allocate_ip_packet(*path, length);
+  if (length + (path.destination.is_v4() ? sizeof(iphdr) : 0) > U16_MAX) return -EMSGSIZE;
+  sk_buff* skb = allocate_ip_packet(path, length);
   if (!skb) return -ENOBUFS;
   soc::store(skb_put(skb, sizeof(udphdr)),
-             udphdr{cpu_to_be16(ends_.local.port), cpu_to_be16(to->port), cpu_to_be16(length)});
+             udphdr{cpu_to_be16(ends_.local.port), cpu_to_be16(port), cpu_to_be16(length)});
   soc::copy(bytes, skb_put(skb, bytes.size()));
-  offload_checksum(*skb, *path, IPPROTO_UDP, offsetof(udphdr, check));
+  offload_checksum(*skb, path, IPPROTO_UDP, offsetof(udphdr, check));
   ++snmp.udp.out_datagrams;
-  ip_send(skb, *path, IPPROTO_UDP);
+  (path.destination.is_multicast() ? ip_send_on_link : ip_send)(skb, path, IPPROTO_UDP);
   return static_cast<long>(bytes.size());
 }
 

@@ -13,14 +13,19 @@ class UdpSocket : public DatagramSocket {
   // The same for one destination, giving 0 for success.
   int send(const Endpoint& to, soc::Bytes bytes) { return std::min(send(bytes, &to), 0L); }
 
-  // Receives a multicast group on the first link, until the socket is closed.
+  // From this address of the host's or the unspecified one, as with IP_PKTINFO. It has to be bound.
+  long send_from(const IpAddress& source, const Endpoint& to, soc::Bytes bytes);
+
+  // Receives a multicast group on the link that leads to it, until the socket is closed.
   int join(const IpAddress& group);
   bool accepts(const Endpoint& from) const {
     return hears(from.address) && (!ends_.remote.port || ends_.remote.port == from.port);
   }
 
  private:
-  std::vector<std::pair<std::string, IpAddress>> groups_;  // With the name of each one's device.
+  long send_along(const IpPath& path, u16 port, soc::Bytes bytes);
+
+  std::vector<std::pair<int, IpAddress>> groups_;  // With the index of each one's device.
 };
 
 }  // namespace drydock

@@ -66,6 +66,49 @@ TEST_F(NetworkCommands, IpAndEthtoolShowAndChangeTheDevice) {
                        "unreachable"));
 }
 
+TEST_F(NetworkCommands, EthtoolNamesTheDriverAndChangesTheLink) {
+  const std::string text = run(
+      "ethtool -i eth0; ethtool -s eth0 speed 10 duplex half autoneg off; sleep 5; ethtool eth0; "
+      "ping -c 1 192.0.2.1; ethtool -s eth0 autoneg on; ethtool -r eth0; sleep 5; ping -c 1 "
+      "192.0.2.1");
+  EXPECT_TRUE(contains(text, "driver: enet\nbus-info: 20b4000.ethernet\n"));
+  EXPECT_TRUE(contains(text, "Speed: 10Mb/s\n\tDuplex: Half\n\tAuto-negotiation: off"));
+  EXPECT_TRUE(contains(run("ethtool -s eth0 duplex some", {}, 1), "'some' is not supported"));
+}
+
+TEST_F(NetworkCommands, EthtoolReachesCoalescingAndTheDevicesCounters) {
+  work.write_module("counting.c", R"(#include <linux/etherdevice.h>
+    static struct ethtool_coalesce kept = {.tx_coalesce_usecs = 9};
+    static int get(struct net_device *dev, struct ethtool_coalesce *c, struct kernel_ethtool_coalesce *k,
+                   struct netlink_ext_ack *e) { *c = kept; return 0; }
+    static int set(struct net_device *dev, struct ethtool_coalesce *c, struct kernel_ethtool_coalesce *k,
+                   struct netlink_ext_ack *e) { kept = *c; return 0; }
+    static int count(struct net_device *dev, int set) { return 1; }
+    static void names(struct net_device *dev, u32 set, u8 *to) { ethtool_puts(&to, "overruns"); }
+    static void values(struct net_device *dev, struct ethtool_stats *s, u64 *to) { *to = 7; }
+    static int start(void) {
+      static const struct ethtool_ops ops = {.get_coalesce = get, .set_coalesce = set,
+        .get_sset_count = count, .get_strings = names, .get_ethtool_stats = values};
+
+      __dev_get_by_name(&init_net, "eth0")->ethtool_ops = &ops;
+      return 0;
+    }
+    module_init(start);)");
+  const std::string text =
+      run("insmod counting.ko; ethtool -C eth0 rx-frames 5; ethtool -c eth0; ethtool -S eth0",
+          {"counting.c"});
+  EXPECT_TRUE(contains(text, "rx-usecs: 0\nrx-frames: 5\ntx-usecs: 9\n"));
+  EXPECT_TRUE(contains(text, "NIC statistics:\n     overruns: 7\n"));
+}
+
+TEST_F(NetworkCommands, SysctlTurnsForwardingOn) {
+  const std::string text =
+      run("sysctl net.ipv4.ip_forward; sysctl -w net.ipv4.ip_forward=1; cat /proc/net/snmp");
+  EXPECT_TRUE(text.starts_with("net.ipv4.ip_forward = 0\nnet.ipv4.ip_forward = 1\n")) << text;
+  EXPECT_TRUE(contains(text, "\nIp: 1 64 "));
+  EXPECT_TRUE(contains(run("sysctl -w net.ipv4.tcp_sack=0", {}, 1), "is not supported"));
+}
+
 TEST_F(NetworkCommands, EthtoolReachesPauseSettingsAndThePhysCounters) {
   work.write_module("pausing.c", R"(#include <linux/etherdevice.h>
     #include <linux/phy.h>

@@ -2,6 +2,7 @@
 
   host_linux.py DRYDOCK transfer MEGABYTES [OPTION...]
   host_linux.py DRYDOCK odd-frames
+  host_linux.py DRYDOCK awkward-devices
 """
 import concurrent.futures
 import fcntl
@@ -23,6 +24,13 @@ FAMILY = {4: socket.AF_INET, 6: socket.AF_INET6}
 
 def ip(*commands: str) -> None:
     subprocess.run(["ip", "-batch", "-"], input="\n".join(commands), text=True, check=True)
+
+
+def open_tap() -> int:
+    tap = os.open("/dev/net/tun", os.O_RDWR)
+    tunsetiff, iff_tap_without_info = 0x400454CA, 0x1002
+    fcntl.ioctl(tap, tunsetiff, struct.pack("16sH22x", b"tap0", iff_tap_without_info))
+    return tap
 
 
 def checksum(data: bytes) -> bytes:
@@ -66,6 +74,37 @@ def transfer(drydock: str, megabytes: str, *options: str) -> None:
     assert board.returncode == 0
 
 
+def awkward_devices(drydock: str) -> None:
+    """One still has its last user's offloads, and is then deleted under the board."""
+    tap = open_tap()
+    tunsetpersist, tunsetoffload, checksums_and_tso = 0x400454CB, 0x400454D0, 3
+    fcntl.ioctl(tap, tunsetoffload, checksums_and_tso)
+    fcntl.ioctl(tap, tunsetpersist, 1)
+    os.close(tap)
+    ip("address add 192.0.2.1/24 dev tap0", "link set tap0 up")
+    socket.setdefaulttimeout(10)
+    server = socket.create_server(("", 5001))
+    with subprocess.Popen([drydock, "run", "--tap", "tap0", "-c", "nc -w 2 192.0.2.1 5001 < /dev/null"],
+                          stderr=subprocess.PIPE, text=True) as board, server.accept()[0]:
+        ip("link delete tap0")
+        assert "the TAP device has gone" in board.communicate()[1]
+    for name, why in [("tap%d", "must not have a %"), ("lo", "no TAP")]:
+        result = subprocess.run([drydock, "run", "--tap", name, "-c", "true"], capture_output=True, text=True)
+        assert result.returncode == 2 and why in result.stderr, result.stderr
+
+
+def odd_options() -> bytes:
+    """Routes, timestamps and others, of which many are malformed."""
+    options = b""
+    for _ in range(random.choice([1, 1, 2])):
+        kind, size = random.choice([7, 7, 68, 68, 131, 148, 30]), random.choice([3, 4, 7, 8, 12, 12])
+        options += bytes([kind, random.choice([size] * 9 + [1, 50]), random.choice([3, 4, 5, 5, 9, 13]),
+                          random.choice([0, 1, 3, 0xF0])]).ljust(size, b"\0")[:size]
+        if kind == 131:  # Linux reverses a source route to report a later fault, and the board does not.
+            break
+    return options + bytes(-len(options) % 4)
+
+
 def odd_frame(version: int, number: int) -> bytes:
     """Each comes from an address of its own, which tells the replies apart."""
     source = (bytes([10, 1]) if version == 4 else bytes([0x20, 1] + [7] * 12)) + number.to_bytes(2, "big")
@@ -90,10 +129,14 @@ def odd_frame(version: int, number: int) -> bytes:
                        else struct.pack("!IHBB", 6 << 28, len(message), protocol, 64))
     if random.random() < 0.3:
         header[random.choice([1, 3, 4, 6, 8] if version == 4 else [0, 1, 5, 7])] = random.randrange(256)
+    options = odd_options() if version == 4 and random.random() < 0.25 else b""
+    if options:
+        header[0] += len(options) // 4
+        header[3] = (header[3] + len(options)) % 256
     if version == 4 and random.random() < 0.95:
-        header[10:] = checksum(bytes(header) + addresses)
+        header[10:] = checksum(bytes(header) + addresses + options)
     ether_type = b"\x08\x00" if version == 4 else b"\x86\xdd"
-    return (BOARD_MAC + FAR_MAC + ether_type + header + addresses + message).ljust(60, b"\0")
+    return (BOARD_MAC + FAR_MAC + ether_type + header + addresses + options + message).ljust(60, b"\0")
 
 
 def kinds(replies: Iterator[bytes]) -> dict[int, tuple[int, str]]:
@@ -101,12 +144,14 @@ def kinds(replies: Iterator[bytes]) -> dict[int, tuple[int, str]]:
     found = {}
     for frame in replies:
         if frame[12:14] == b"\x08\x00":
-            protocol, to, message = frame[23], frame[32:34], frame[34:]
+            protocol, to, message = frame[23], frame[32:34], frame[14 + frame[14] % 16 * 4:]
         elif frame[12:14] == b"\x86\xdd" and frame[38] != 0xFF and frame[54] != 135:
             protocol, to, message = frame[20], frame[52:54], frame[54:]
         else:
             continue
-        found[int.from_bytes(to, "big")] = (protocol, (message[4:14] if protocol == 6 else message[:2]).hex())
+        is_parameter_problem = protocol == 1 and message[0] == 12
+        kind = message[4:14] if protocol == 6 else message[:2] + message[4:5] * is_parameter_problem
+        found[int.from_bytes(to, "big")] = (protocol, kind.hex())
     return found
 
 
@@ -134,9 +179,7 @@ def replies_of_linux(tap: int, frames: list[bytes]) -> Iterator[bytes]:
 
 
 def odd_frames(drydock: str) -> None:
-    tap = os.open("/dev/net/tun", os.O_RDWR)
-    tunsetiff, iff_tap_without_info = 0x400454CA, 0x1002
-    fcntl.ioctl(tap, tunsetiff, struct.pack("16sH22x", b"tap0", iff_tap_without_info))
+    tap = open_tap()
     ip("link set tap0 address 02:00:00:00:00:02 up", "address add 192.0.2.2/24 dev tap0",
        "address add 2001:db8::2/64 dev tap0 nodad")
     for hop in ["192.0.2.1", "2001:db8::1"]:
@@ -158,5 +201,7 @@ if __name__ == "__main__":
     random.seed(1)
     if sys.argv[2] == "transfer":
         transfer(sys.argv[1], *sys.argv[3:])
+    elif sys.argv[2] == "awkward-devices":
+        awkward_devices(sys.argv[1])
     else:
         odd_frames(sys.argv[1])

@@ -35,6 +35,8 @@ TEST_F(HostLinux, DoesSoDespiteLossAndReordering) {
   expect_success({"transfer", megabytes(), "--loss", "2", "--reorder", "2"});
 }
 
+TEST_F(HostLinux, CopesWithAwkwardTapDevices) { expect_success({"awkward-devices"}); }
+
 TEST_F(HostLinux, GivesOddFramesTheSameReplies) { expect_success({"odd-frames"}); }
 
 }  // namespace

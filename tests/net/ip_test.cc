@@ -106,6 +106,111 @@ TEST(Ip, ReceivesAGroupOnlyWhileItIsJoined) {
   });
 }
 
+TEST(Ip, ReportsASocketsGroupInTheVersionThatRoutersSpeak) {
+  on_board([] {
+    Peer peer;
+    const Frame group{239, 1, 2, 3};
+    const auto ask = [&](const Frame& rest) {
+      Frame query = Frame{0x11, 10, 0, 0} + Frame(4) + rest;
+      std::ranges::copy(big_endian(internet_checksum(query), 2), &query[2]);
+      return ipv4(kPeer, {{1, 0, 0x5e, 0, 0, 1}, {224, 0, 0, 1}}, 2, query);
+    };
+    // Gives the messages without their checksums.
+    const auto reports = [&](const std::vector<Frame>& frames) {
+      std::vector<Frame> messages;
+      for (const Frame& each : peer.exchange(frames, 1500ms)) {
+        EXPECT_EQ(each[22], 1) << "time to live";
+        EXPECT_EQ(word_at(each, 34), 0x9404) << "router alert";
+        Frame& message = messages.emplace_back(&each[38], each.data() + 14 + word_at(each, 16));
+        EXPECT_EQ(internet_checksum(message), 0);
+        message[2] = message[3] = 0;
+      }
+      return messages;
+    };
+    const auto record = [&](uint8_t type) {
+      return Frame{0x22, 0, 0, 0, 0, 0, 0, 1, type, 0, 0, 0} + group;
+    };
+    EXPECT_TRUE(reports({ask(Frame(4))}).empty());
+    std::optional<UdpSocket> socket(std::in_place);
+    ASSERT_EQ(socket->join(address("239.1.2.3")), 0);
+    EXPECT_EQ(reports({}), std::vector(2, record(4)));
+    EXPECT_EQ(reports({ask(Frame(4))}), std::vector(1, record(2)));
+    EXPECT_EQ(reports({ask({})}), std::vector(1, Frame{0x16, 0, 0, 0} + group));
+    socket.reset();
+    EXPECT_EQ(reports({}), std::vector(2, Frame{0x17, 0, 0, 0} + group));
+    EXPECT_TRUE(reports({ask({})}).empty());
+  });
+}
+
+TEST(Ip, ReportsAnIpv6GroupWhenItIsJoinedAskedForAndLeft) {
+  on_board([] {
+    Peer peer;
+    const Frame addresses = Frame{0xfe, 0x80} + big_endian(0, 6) + big_endian(1, 8) +
+                            Frame{0xff, 2} + big_endian(0, 6) + big_endian(1, 8);
+    Frame query = Frame{130, 0, 0, 0, 0, 100} + Frame(22);
+    std::ranges::copy(big_endian(internet_checksum(addresses + Frame{0, 28, 0, 58} + query), 2),
+                      &query[2]);
+    const auto record_types = [&](const std::vector<Frame>& frames) {
+      Frame types;
+      for (const Frame& each : peer.exchange(frames, 1500ms)) {
+        EXPECT_EQ(each.at(62), 143);
+        EXPECT_EQ(each.back(), 0xfb);
+        types.push_back(each.at(70));
+      }
+      return types;
+    };
+    std::optional<UdpSocket> socket(std::in_place);
+    ASSERT_EQ(socket->join(address("ff02::fb")), 0);
+    EXPECT_EQ(record_types({}), Frame(2, 4));
+    EXPECT_EQ(record_types({ethernet(kPeer, {{0x33, 0x33, 0, 0, 0, 1}}, 0x86dd,
+                                     Frame{0x60, 0, 0, 0, 0, 28, 58, 1} + addresses + query)}),
+              Frame(1, 2));
+    socket.reset();
+    EXPECT_EQ(record_types({}), Frame(2, 3));
+  });
+}
+
+TEST(Ip, AnEchoReplyRecordsItsRoute) {
+  on_board([] {
+    Peer peer;
+    Frame request =
+        ipv4(kPeer, kBoard, 1, Frame{7, 11, 4} + Frame(9) + ip_payload(echo_request(1)));
+    request[14] += 3;
+    request[24] = request[25] = 0;
+    std::ranges::copy(big_endian(internet_checksum({&request[14], &request[46]}), 2), &request[24]);
+    const std::vector<Frame> replies = peer.exchange({request});
+    ASSERT_EQ(replies.size(), 1);
+    EXPECT_EQ(Frame(&replies[0][34], &replies[0][47]),
+              (Frame{7, 11, 12, 192, 0, 2, 2, 192, 0, 2, 2, 0, 0}));
+    EXPECT_EQ(internet_checksum({&replies[0][14], &replies[0][46]}), 0);
+  });
+}
+
+TEST(Ip, SegmentsInSoftwareForADeviceWithoutTso) {
+  on_board([] {
+    Peer peer;
+    peer.dev().features &= ~NETIF_F_ALL_TSO;
+    const Frame data = noise(2500);
+    const Frame whole = ipv4(kBoard, kPeer, 6, Frame(12) + Frame{0x50, 0x11} + Frame(6) + data);
+    sk_buff* skb = netdev_alloc_skb(&peer.dev(), whole.size());
+    skb_put_data(skb, whole.data(), whole.size());
+    skb->protocol = cpu_to_be16(ETH_P_IP);
+    skb_set_network_header(skb, 14);
+    skb_set_transport_header(skb, 34);
+    skb_shinfo(skb)->gso_size = 1000;
+    skb_shinfo(skb)->gso_type = SKB_GSO_TCPV4;
+    EXPECT_EQ(dev_queue_xmit(skb), NET_XMIT_SUCCESS);
+    Frame got;
+    for (const Frame& each : peer.exchange()) {
+      EXPECT_TRUE(checksums_are_good(each));
+      EXPECT_EQ(word_at(each, 40), got.size()) << "sequence number";
+      got.insert(got.end(), each.begin() + 54, each.end());
+      EXPECT_EQ(each[47] & 1, got.size() == data.size()) << "FIN";
+    }
+    EXPECT_TRUE(got == data);
+  });
+}
+
 TEST(Ip, AnswersInAVlanOnlyIfItHasADeviceThere) {
   on_board([] {
     Peer peer;
