@@ -80,6 +80,39 @@ TEST_F(Replay, KeepsTheCapturesTimingAndItsNeighboursForHours) {
   }
 }
 
+TEST_F(Replay, SpeedDividesTheGaps) {
+  // The output keeps the capture's own times, but a timestamp reply has the board's.
+  const Frame request = icmp(kPeer, kBoard, 13, Frame(16));
+  const std::vector<TimedFrame> asked{{0, request}, {8 * kSecond, request}};
+  for (const auto& [speed, gap] : {std::pair{"4", 2.0}, {"0.5", 16.0}, {"max", 0.0}}) {
+    const std::vector<TimedFrame> replies = play(asked, {"--ip", "192.0.2.2", "--speed", speed});
+    ASSERT_EQ(replies.size(), 2);
+    EXPECT_NEAR(word_at(replies[1].bytes, 52) - word_at(replies[0].bytes, 52), gap * 1000, 5)
+        << speed;
+  }
+}
+
+TEST_F(Replay, GivesEachFrameOneFateOnAFaultyWire) {
+  std::vector<Frame> requests;
+  for (uint16_t i = 0; i < 1000; ++i) requests.push_back(echo_request(i, 200));
+  const size_t answered = play(back_to_back(requests), {"--loss", "10"}).size();
+  EXPECT_NEAR(answered, 900, 40);
+  EXPECT_TRUE(contains(json, "\"wire: lost\": " + std::to_string(1000 - answered)));
+  EXPECT_EQ(play(back_to_back({requests[0]}), {"--duplicate", "100"}).size(), 2);
+  EXPECT_EQ(sum_of_fates(), 1);
+  EXPECT_GE(play(back_to_back({requests[0]}), {"--delay", "30"}).at(0).nanoseconds,
+            play(back_to_back({requests[0]})).at(0).nanoseconds + 30'000'000);
+
+  const Arguments all{"--loss", "5", "--reorder", "20", "--duplicate", "5", "--corrupt", "5"};
+  const std::vector<TimedFrame> replies = play(back_to_back(requests), all);
+  EXPECT_FALSE(std::ranges::is_sorted(
+      replies, {}, [](const TimedFrame& each) { return word_at(each.bytes, 40); }));
+  EXPECT_TRUE(contains(json, "ICMP_CSUM"));
+  EXPECT_EQ(sum_of_fates(), requests.size());
+  work.drydock(Arguments{"replay", "in.pcap", "-o", "out.pcapng"} + all);
+  EXPECT_FALSE(contains(read_file(work / "out.pcapng"), "still on its way"));
+}
+
 TEST_F(Replay, AnswersMoreHostsThanItsTablesHold) {
   std::vector<Frame> requests;
   for (uint32_t i = 0; i < 5000; ++i) {
@@ -186,6 +219,8 @@ TEST_F(Replay, RefusesBadInputWithOneMessageAndHarmsNothing) {
            {usual + Arguments{"--mac", "02:00:00:00:00"}, "--mac"},
            {usual + Arguments{"--mac", "01:00:5e:00:00:01"}, "multicast"},
            {usual + Arguments{"--seed", "x"}, "--seed x"},
+           {usual + Arguments{"--speed", "0"}, "--speed 0"},
+           {usual + Arguments{"--filter", "tcp and inbound"}, "need a live interface"},
            {usual + Arguments{"--board", "syntax.dts"}, "syntax.dts:2"},
            {usual + Arguments{"--board", "bare.dts"}, "no memory node"},
            {usual + Arguments{"--board", "short.dtb"}, "damaged"},

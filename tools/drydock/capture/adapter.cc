@@ -4,6 +4,7 @@
 
 #include "soc/inet_checksum.h"
 #include "tools/drydock/capture/link.h"
+#include "tools/drydock/capture/pieces.h"
 #include "tools/drydock/wire/identity.h"
 
 namespace drydock {
@@ -11,8 +12,6 @@ namespace {
 
 using soc::EtherType;
 using soc::IpProtocol;
-
-constexpr uint8_t kCongestionWindowReduced = 0x80;
 
 bool lacks_addresses(soc::Bytes frame) {
   return !soc::load<uint64_t>(frame.data()) && !soc::load<uint32_t>(&frame[8]);
@@ -49,9 +48,11 @@ void make_up_addresses(Frame& frame) {
 // A sender that leaves segmentation to its hardware may leave the length to it too.
 bool lacks_ip_length(soc::Bytes frame) {
   const auto [type, offset] = soc::find_payload(frame);
-  return type == EtherType::kIpv4 && frame.size() >= offset + 40 &&
-         frame.size() <= offset + UINT16_MAX && !soc::load<uint16_t>(&frame[offset + 2]) &&
-         IpProtocol{frame[offset + 9]} == IpProtocol::kTcp;
+  const bool v4 = type == EtherType::kIpv4;
+  return (v4 || type == EtherType::kIpv6) && frame.size() >= offset + (v4 ? 40 : 60) &&
+         frame.size() <= offset + UINT16_MAX &&
+         !soc::load<uint16_t>(&frame[offset + (v4 ? 2 : 4)]) &&
+         IpProtocol{frame[offset + (v4 ? 9 : 6)]} == IpProtocol::kTcp;
 }
 
 bool lacks_ip_checksum(const Packet& packet) {
@@ -71,11 +72,6 @@ bool lacks_transport_checksum(const Packet& packet) {
   const bool is_blank = !field && packet.is(IpProtocol::kTcp) && lacks_ip_checksum(packet);
   return (is_blank || is_seed(packet.message().size()) || is_seed(0)) &&
          packet.transport_checksum(packet.frame);
-}
-
-bool is_super_frame(const Packet& packet) {
-  return packet.end > packet.payload.offset + kMtu && packet.segment() &&
-         packet.transport - packet.payload.offset + tcp::kLongestHeader < kMtu;
 }
 
 // Most frames need nothing, and are then not copied.
@@ -146,8 +142,9 @@ void Adapter::adapt(const CapturedFrame& frame, Adapted& adapted) {
     adapted.made_up_addresses = true;
     ++counts_["given an Ethernet header"];
   }
-  if (const Packet packet(copy_); is_super_frame(packet)) {
-    adapted.pieces = (packet.segment()->payload.size() - 1) / segment_size(packet) + 1;
+  // ICMP has no offloads, so on Ethernet a long message was a real jumbo frame.
+  if (const Packet packet(copy_); is_super_frame(packet, adapted.made_up_addresses)) {
+    adapted.pieces = count_pieces(packet);
     ++counts_["cut to the MTU"];
   }
   return copy_;
@@ -191,28 +188,8 @@ bool Adapter::is_to_server(const Packet& packet) {
   return loopback_clients_[from] != loopback_clients_[to] ? loopback_clients_[from] : from > to;
 }
 
-size_t Adapter::segment_size(const Packet& packet) const {
-  return kMtu - (packet.segment()->payload.data() - &copy_[packet.payload.offset]);
-}
-
 soc::Bytes Adapter::piece(size_t index) {
-  const Packet whole(copy_);
-  const tcp::Segment segment = *whole.segment();
-  const size_t start = index * segment_size(whole);
-  const size_t size = std::min(segment_size(whole), segment.payload.size() - start);
-  piece_.assign(whole.frame.data(), segment.payload.data());
-  piece_.insert(piece_.end(), &segment.payload[start], &segment.payload[start] + size);
-  set_ip_length(piece_);
-  if (whole.is_ipv4()) {
-    uint8_t* id = &piece_[whole.payload.offset + 4];
-    soc::store_be16(id, soc::load_be16(id) + index);
-  }
-  soc::store_be32(&piece_[whole.transport + 4], (segment.sequence + start).value);
-  uint8_t& flags = piece_[whole.transport + 13];
-  if (index) flags &= ~kCongestionWindowReduced;
-  if (start + size < segment.payload.size()) flags &= ~(tcp::kFin | tcp::kPsh);
-  // Receive offload merges only segments that it has checked, and leaves the field stale.
-  fill_checksums(piece_);
+  cut_piece(Packet(copy_), index, piece_);
   return piece_;
 }
 

@@ -11,7 +11,7 @@ namespace drydock {
 
 struct Adapted {
   soc::Bytes bytes;
-  size_t pieces = 1;  // More for a super-frame, whose segments piece() gives.
+  size_t pieces = 1;  // More for a super-frame, whose parts piece() gives.
   bool made_up_addresses = false;
   std::string_view fate;  // Why it cannot be played, or "".
 };
@@ -33,7 +33,6 @@ class Adapter {
   void complete_checksums();
   void move_off_loopback();
   bool is_to_server(const Packet& packet);
-  size_t segment_size(const Packet& packet) const;
 
   bool verbatim_;
   Frame copy_;

@@ -1,7 +1,6 @@
 #include "tools/drydock/capture/feed.h"
 
 #include <fmt/core.h>
-#include <pcap/pcap.h>
 
 #include "soc/error.h"
 #include "tools/drydock/capture/link.h"
@@ -12,24 +11,6 @@ namespace {
 constexpr size_t kMostFramesHeld = 2000;
 constexpr size_t kMostBytesHeld = 2 << 20;
 
-std::shared_ptr<bpf_program> compile_filter(const std::string& text) {
-  const std::unique_ptr<pcap_t, void (*)(pcap_t*)> pcap(
-      pcap_open_dead(DLT_EN10MB, kLongestCapturedFrame), pcap_close);
-  const std::shared_ptr<bpf_program> program(new bpf_program{}, [](bpf_program* compiled) {
-    pcap_freecode(compiled);
-    delete compiled;
-  });
-  if (pcap_compile(pcap.get(), program.get(), text.c_str(), 1, PCAP_NETMASK_UNKNOWN))
-    throw InputError(fmt::format("--filter {}: {}", text, pcap_geterr(pcap.get())));
-  return program;
-}
-
-bool matches(const bpf_program& filter, soc::Bytes frame) {
-  const auto size = static_cast<uint32_t>(frame.size());
-  const pcap_pkthdr header{{}, size, size};
-  return pcap_offline_filter(&filter, &header, frame.data());
-}
-
 }  // namespace
 
 Feed::Feed(const FeedOptions& options)
@@ -37,7 +18,7 @@ Feed::Feed(const FeedOptions& options)
   if (!options.loops) throw InputError("--loop 0: expected a whole number from 1 up");
   if (options.loops > 1 && !fs::is_regular_file(options.path))
     throw InputError("--loop needs a file that can be read again, not a pipe");
-  if (!options.filter.empty()) filter_ = compile_filter(options.filter);
+  if (!options.filter.empty()) filter_.emplace(options.filter);
   while (!has_usable_link_) {
     if (held_.size() == kMostFramesHeld || held_bytes_ >= kMostBytesHeld) return;
     if (!hold_another()) break;
@@ -81,7 +62,7 @@ bool Feed::read(InputFrame& into) {
     into.time = frame.time;
     into.number = ++frames_read_;
     into.piece = piece_ = 0;
-    if (filter_ && into.fate.empty() && !matches(*filter_, into.bytes)) {
+    if (filter_ && into.fate.empty() && !filter_->matches(into.bytes)) {
       into.fate = "not played: filtered out";
       into.pieces = 1;
     }
@@ -116,10 +97,16 @@ bool Feed::hold_another() {
   return true;
 }
 
-bool Feed::peek(InputFrame& frame) {
-  if (peeked_ == held_.size() && !hold_another()) return false;
-  frame = held_[peeked_++].frame;
+bool Feed::look_at(size_t index, InputFrame& frame) {
+  if (index == held_.size() && !hold_another()) return false;
+  frame = held_[index].frame;
   return true;
+}
+
+bool Feed::peek(InputFrame& frame) {
+  const bool is_there = look_at(peeked_, frame);
+  peeked_ += is_there;
+  return is_there;
 }
 
 }  // namespace drydock

@@ -4,9 +4,8 @@
 #include <deque>
 
 #include "tools/drydock/capture/adapter.h"
+#include "tools/drydock/capture/filter.h"
 #include "tools/drydock/capture/reader.h"
-
-struct bpf_program;
 
 namespace drydock {
 
@@ -28,11 +27,13 @@ class Feed {
   // Throws an InputError for a bad filter, or a file with nothing that could be played.
   explicit Feed(const FeedOptions& options);
 
-  // The bytes stay valid until the next call of either. False at the end.
+  // The bytes stay valid until the next call of any of these three. False at the end.
   bool next(InputFrame& frame);
   // Shows each frame once, before next() gives it. False at the end, or when a few megabytes are
   // being held.
   bool peek(InputFrame& frame);
+  // Shows the frame that many after the next, for an index that counts up from 0. False likewise.
+  bool look_at(size_t index, InputFrame& frame);
   void restart_peeking() { peeked_ = 0; }
 
   uint64_t frames_read() const { return frames_read_; }
@@ -55,7 +56,7 @@ class Feed {
   std::optional<CaptureReader> reader_;
   std::string damage_;
   Adapter adapter_;
-  std::shared_ptr<bpf_program> filter_;
+  std::optional<Filter> filter_;
   uint64_t frames_read_ = 0;
   size_t piece_ = 0;
   size_t pieces_ = 1;

@@ -10,6 +10,7 @@ namespace drydock {
 enum class LinkType : uint16_t {
   kBsdLoopback = 0,
   kEthernet = 1,
+  kOldRawIp = 12,  // Linux's number, from before link types were the same everywhere.
   kRawIp = 101,
   kWifi = 105,
   kOpenBsdLoopback = 108,

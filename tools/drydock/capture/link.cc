@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 
 #include "soc/frame_layout.h"
@@ -52,6 +53,7 @@ Finder finder_for(LinkType link) {
   switch (link) {
     case LinkType::kBsdLoopback:
     case LinkType::kOpenBsdLoopback: return [](Bytes frame) { return ip_at(frame, 4); };
+    case LinkType::kOldRawIp:
     case LinkType::kRawIp:
     case LinkType::kIpv4:
     case LinkType::kIpv6: return [](Bytes frame) { return ip_at(frame, 0); };
@@ -71,8 +73,16 @@ Finder finder_for(LinkType link) {
 bool is_convertible(LinkType link) { return link == LinkType::kEthernet || finder_for(link); }
 
 std::string link_name(LinkType link) {
-  return pcap_datalink_val_to_description_or_dlt(link == LinkType::kRawIp ? DLT_RAW
-                                                                          : static_cast<int>(link));
+  // libpcap has numbers of its own for these.
+  const std::map<int, int> differing{{100, DLT_ATM_RFC1483},
+                                     {101, DLT_RAW},
+                                     {102, DLT_SLIP_BSDOS},
+                                     {103, DLT_PPP_BSDOS},
+                                     {106, DLT_ATM_CLIP}};
+  const int number = static_cast<int>(link);
+  const char* name =
+      pcap_datalink_val_to_description(differing.contains(number) ? differing.at(number) : number);
+  return name ? name : "number " + std::to_string(number);
 }
 
 bool convert_to_ethernet(LinkType link, Bytes frame, std::vector<uint8_t>& converted) {

@@ -14,8 +14,6 @@ using namespace pcap_file;
 // Header::link also says, above the type, how many 16-bit words of FCS end each frame.
 constexpr uint32_t kHasFcsLength = 1 << 26;
 constexpr unsigned kFcsLengthShift = 28;
-// What Linux called raw IP before link types were the same everywhere.
-constexpr LinkType kOldRawIp{12};
 
 bool is_magic(uint32_t word) {
   return word == kMicroseconds || word == kNanoseconds || word == kLongRecords;
@@ -37,7 +35,6 @@ class Pcap : public CaptureFormat {
     tick_ = soc::Time(magic == kNanoseconds ? 1 : 1000);
     const uint32_t link = in_order(header.link);
     link_ = static_cast<LinkType>(link & UINT16_MAX);
-    if (link_ == kOldRawIp) link_ = LinkType::kRawIp;
     if (link & kHasFcsLength) fcs_size_ = 2 * (link >> kFcsLengthShift);
   }
 

@@ -3,6 +3,7 @@
 #include "soc/error.h"
 #include "tools/drydock/command_line.h"
 #include "tools/drydock/replay/replay.h"
+#include "tools/drydock/wire/network.h"
 
 namespace drydock {
 namespace {
@@ -41,6 +42,7 @@ void declare(Command& command) {
   command.text("--mac", "ADDRESS", options.mac,
                "The board's MAC address; by default, from the capture");
   command.output("--json", options.json, "Write the result as JSON");
+  declare_impairments(command, options.impairments);
   declare_board_options(command, options.board);
   command.runs([] { return replay_command(options); });
 }

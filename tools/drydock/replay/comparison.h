@@ -6,8 +6,7 @@
 
 #include <map>
 
-#include "net/tcp/stream.h"
-#include "tools/drydock/wire/packet.h"
+#include "tools/drydock/capture/fragment.h"
 
 namespace drydock {
 
@@ -15,7 +14,14 @@ class Comparison {
  public:
   enum Side : uint8_t { kRecorded, kBoard };
 
+  // The recorded host's fragments are ignored, since the caller has the whole datagram.
   void add(Side side, const Packet& packet);
+  // A frame to the recorded host. Only a connection whose SYN is in the capture is compared.
+  void add_far(const Packet& packet);
+  // A new connection has these ports. In a capture that is repeated, its numbers are not new.
+  void reopen(const Flow& flow);
+  // What stands for a segment of the recorded host's that the capture lacks.
+  void add_made_up(const Flow& flow, const tcp::Segment& segment);
   // A line for each flow that differs.
   std::vector<std::string> differences() const;
 
@@ -29,17 +35,27 @@ class Comparison {
     bool operator==(const Meaning&) const = default;
   };
   struct Speaker {
+    void add(const tcp::Segment& segment);
+
     Meaning meaning;
     std::optional<tcp::Sequence> first;
     tcp::Stream stream;
   };
-  using Pair = std::array<Speaker, 2>;
+  struct Pair {
+    bool agrees() const;
 
-  Speaker* speaker(const std::string& flow, Side side);
+    std::array<Speaker, 2> sides;
+    bool is_cut = false;  // By a reset from the far end.
+  };
+
+  // These give null for a flow that is not compared.
+  Pair* find_or_add(const std::string& flow);
+  Pair* connection(const Flow& flow, bool opens);
   void add_message(const std::string& flow, Side side, soc::Bytes content);
-  void add_segment(Side side, const std::string& flow, const tcp::Segment& segment);
+  void add_segment(Side side, const Flow& flow, const tcp::Segment& segment);
 
   std::map<std::string, Pair> flows_;
+  Reassembler boards_fragments_;
   bool is_full_ = false;
 };
 

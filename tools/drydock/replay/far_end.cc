@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <ranges>
+
 #include "kernel/time/time.h"
 #include "net/ipv4/arp_message.h"
 #include "tools/drydock/host/interrupt.h"
@@ -10,10 +13,10 @@
 namespace drydock {
 namespace {
 
-constexpr size_t kLongestFrame = 16'383;
 constexpr size_t kHostsInGeneration = 32'768;
 constexpr size_t kMostOwnFramesWaiting = 4096;
 constexpr Time kLongestWaitForDriver = 5ms;
+constexpr Time kPollInterval = 250us;
 constexpr std::string_view kOwnFrame = "not played: sent by the board's own address";
 
 constexpr uint64_t kFramesInProgressStep = 1 << 18;
@@ -47,7 +50,9 @@ FarEnd::FarEnd(Feed& feed, const Identity& board, Ledger& ledger, Timeline timel
       timeline_(timeline),
       outputs_(outputs),
       annotates_(outputs.transcript && outputs.transcript->has_both_directions()),
-      conversations_(board, feed, [this](Frame frame) { send_own(std::move(frame)); }) {
+      conversations_(board,
+                     {feed, outputs.comparison, [this](Frame frame) { send_own(std::move(frame)); },
+                      [this] { settle(); }}) {
   if (annotates_) ledger.on_fate = std::bind_front(&Transcript::set_fate, outputs.transcript);
 }
 
@@ -58,7 +63,19 @@ void FarEnd::plug_into(soc::Clock& clock, soc::Wire& wire) {
   wire.plug(soc::Wire::kFar, this);
 }
 
-void FarEnd::play(Conversations::Settings settings) {
+void FarEnd::impair(const Impairments& impairments, uint64_t seed) {
+  if (impairments == Impairments()) return;
+  longest_plain_frame_ = 0;
+  to_board_.emplace(*clock_, impairments, seed,
+                    [this](NumberedFrame frame) { enqueue(std::move(frame)); });
+  from_board_.emplace(*clock_, impairments, ~seed, [this](const NumberedFrame& frame) {
+    const Packet packet(frame.bytes);
+    if (!packet.checksum_field || packet.checksums_are_right()) answer(frame.bytes);
+  });
+}
+
+void FarEnd::play(Stage::Settings settings) {
+  settings.wire_is_faulty = to_board_.has_value();
   conversations_.configure(settings);
   player_ = cpu.current;
   playing_ = true;
@@ -72,30 +89,52 @@ void FarEnd::play(Conversations::Settings settings) {
     }
   }
   player_ = nullptr;
+  if (!interrupted) conversations_.complete();
+  while (frames_on_their_way_) sleep_for(kPollInterval);
+}
+
+void FarEnd::settle() {
+  while (frames_on_their_way_) sleep_for(kPollInterval);
+  for (const Time deadline = now() + kLongestWaitForDriver;
+       !ledger_.is_driver_done() && now() < deadline;) {
+    sleep_for(kPollInterval);
+  }
 }
 
 void FarEnd::converse() {
-  std::string_view fate = kOwnFrame;
-  // The application acts only when what came before has reached it.
-  if (is_recorded_hosts_ || conversations_.reopens(Packet(copy_))) {
-    for (const Time deadline = now() + kLongestWaitForDriver;
-         !ledger_.is_driver_done() && now() < deadline;) {
-      sleep_for(250us);
-    }
+  Frame& datagram = whole_.empty() ? copy_ : whole_;
+  std::string_view fate;
+  if (duty_ == Duty::kImitate) {
+    conversations_.imitate(Packet(datagram));
+    if (outputs_.comparison) outputs_.comparison->add(Comparison::kRecorded, Packet(datagram));
+    fate = kOwnFrame;
+  } else if (duty_ == Duty::kPrepare) {
+    fate = conversations_.prepare(datagram);
   }
-  if (is_recorded_hosts_) {
-    conversations_.imitate(Packet(copy_));
-  } else {
-    fate = conversations_.prepare(copy_);
-  }
+  if (fate.empty() && to_board_) return send_through_faults();
   if (!fate.empty()) skip(fate);
   step_ = fate.empty() ? Step::kSend : Step::kLoad;
 }
 
-void FarEnd::abandon() {
+void FarEnd::send_through_faults() {
+  while (to_board_->is_full()) sleep_for(kPollInterval);
+  if (to_board_->pass({copy_, frame_.number})) {
+    ++frames_on_their_way_;
+  } else {
+    skip("wire: lost");
+  }
+  step_ = Step::kLoad;
+}
+
+void FarEnd::abandon(bool to_the_end) {
   constexpr std::string_view kFate = "not played: the run ended first";
+  const auto give_up_on = [&](const NumberedFrame& frame) {
+    if (frame.number) ledger_.lost(frame.number, kFate);
+  };
+  std::ranges::for_each(queued_, give_up_on);
+  if (to_board_) std::ranges::for_each(to_board_->delayed() | std::views::values, give_up_on);
   if (step_ != Step::kLoad) ledger_.lost(frame_.number, kFate);
-  while (!interrupted && feed_.next(frame_)) {
+  while ((frame_.piece + 1 < frame_.pieces || (to_the_end && !interrupted)) && feed_.next(frame_)) {
     if (!frame_.piece && frame_.pieces > 1) ledger_.split(frame_.number, frame_.pieces);
     ledger_.lost(frame_.number, kFate);
   }
@@ -113,10 +152,8 @@ void FarEnd::record_input(soc::Bytes frame, uint64_t number) {
 
 FarEnd::Step FarEnd::examine() {
   const soc::Bytes bytes = frame_.bytes;
-  if (!frame_.fate.empty() || bytes.size() > kLongestFrame) [[unlikely]] {
-    skip(frame_.fate.empty() ? "not played: too long for Ethernet" : frame_.fate);
-    return Step::kLoad;
-  }
+  if (!frame_.fate.empty() || bytes.size() > longest_plain_frame_) [[unlikely]]
+    return examine_closely();
   const auto from = soc::load<MacAddress>(&bytes[soc::kMacAddressSize]);
   if (from == board_.mac || frame_.made_up_addresses || !is_untagged_ipv4_icmp(bytes))
     return examine_closely();
@@ -125,28 +162,52 @@ FarEnd::Step FarEnd::examine() {
 }
 
 [[gnu::noinline]] FarEnd::Step FarEnd::examine_closely() {
+  if (!frame_.fate.empty() || frame_.bytes.size() > kLongestFrame) {
+    skip(frame_.fate.empty() ? "not played: too long for Ethernet" : frame_.fate);
+    return Step::kLoad;
+  }
   copy_.assign(frame_.bytes.begin(), frame_.bytes.end());
   // A capture that was taken on the sender has its frames before the MAC padded them.
   pad(copy_);
   frame_.bytes = copy_;
   const Packet packet(copy_);
+  whole_.clear();
+  if (packet.is_fragment) whole_ = reassembler_.add(packet);
+  const Packet datagram = whole_.empty() ? packet : Packet(whole_);
 
   const std::optional<IpAddress> sender = sender_of(packet);
   const bool has_own_ip = sender && board_.has(*sender);
-  is_recorded_hosts_ = frame_.made_up_addresses ? has_own_ip : packet.source_mac() == board_.mac;
-  if (is_recorded_hosts_) {
-    if (has_own_ip && outputs_.comparison) outputs_.comparison->add(Comparison::kRecorded, packet);
-    if (has_own_ip && packet.has_ports()) {
-      learn(packet.destination(), packet.destination_mac());
-      return Step::kImitate;
-    }
+  if (frame_.made_up_addresses ? has_own_ip : packet.source_mac() == board_.mac) {
+    // A host that has no address yet may ask for one.
+    const bool is_nameless = packet.is(soc::IpProtocol::kUdp) && sender->is_any();
+    if ((has_own_ip || is_nameless) && examine_recorded(datagram)) return Step::kForTask;
     skip(kOwnFrame);
     return Step::kLoad;
   }
   if (sender) learn(*sender, packet.source_mac());
-  if (!packet.is_ip() || !board_.has(packet.destination())) return Step::kSend;
+  duty_ = packet.is_ip() && examine_incoming(datagram) ? Duty::kPrepare : Duty::kNothing;
+  return duty_ == Duty::kPrepare || to_board_ ? Step::kForTask : Step::kSend;
+}
+
+bool FarEnd::examine_recorded(const Packet& datagram) {
+  if (!datagram.has_ports() && !datagram.is_echo_request()) {
+    if (outputs_.comparison) outputs_.comparison->add(Comparison::kRecorded, datagram);
+    return false;
+  }
+  learn(datagram.destination(), datagram.destination_mac());
+  duty_ = Duty::kImitate;
+  return true;
+}
+
+bool FarEnd::examine_incoming(const Packet& datagram) {
+  const bool is_udp = datagram.is(soc::IpProtocol::kUdp);
+  if (!board_.has(datagram.destination()))
+    return is_udp && datagram.destination_mac()[0] & 1 && conversations_.must_prepare(datagram);
   if (frame_.made_up_addresses) soc::store(copy_.data(), board_.mac);
-  return packet.has_ports() && conversations_.must_prepare(packet) ? Step::kPrepare : Step::kSend;
+  if (outputs_.comparison) outputs_.comparison->add_far(datagram);
+  // A segment that is in fragments cannot be rewritten.
+  return (is_udp || (datagram.has_ports() && whole_.empty())) &&
+         conversations_.must_prepare(datagram);
 }
 
 bool FarEnd::load_next() {
@@ -161,9 +222,9 @@ bool FarEnd::load_next() {
 
 [[gnu::flatten]] void FarEnd::send_next() {
   if (sending_ != Sending::kNothing) return;
-  if (!own_frames_.empty()) [[unlikely]] {
-    sending_ = Sending::kOwn;
-    return wire_->send(soc::Wire::kFar, own_frames_.front());
+  if (!queued_.empty()) [[unlikely]] {
+    sending_ = Sending::kQueued;
+    return wire_->send(soc::Wire::kFar, queued_.front().bytes);
   }
   if (step_ == Step::kWithTask) return;
   if (step_ == Step::kLoad && !(playing_ && load_next())) {
@@ -183,23 +244,29 @@ bool FarEnd::load_next() {
 }
 
 void FarEnd::send_own(Frame frame) {
-  if (own_frames_.size() < kMostOwnFramesWaiting) own_frames_.push_back(std::move(frame));
+  if (queued_.size() >= kMostOwnFramesWaiting) return;
+  to_board_ ? void(to_board_->pass({std::move(frame)})) : enqueue({std::move(frame)});
+}
+
+void FarEnd::enqueue(NumberedFrame frame) {
+  queued_.push_back(std::move(frame));
   send_next();
 }
 
 void FarEnd::sent(soc::Refusal refusal) {
-  const bool is_own = std::exchange(sending_, Sending::kNothing) == Sending::kOwn;
-  const soc::Bytes bytes = is_own ? own_frames_.front() : frame_.bytes;
-  const uint64_t number = is_own ? 0 : frame_.number;
+  const bool was_queued = std::exchange(sending_, Sending::kNothing) == Sending::kQueued;
+  const soc::Bytes bytes = was_queued ? queued_.front().bytes : frame_.bytes;
+  const uint64_t number = was_queued ? queued_.front().number : frame_.number;
   record_input(bytes, number);
   if (outputs_.wire) outputs_.wire->write(timeline_.capture_time(now()), bytes, Direction::kIn);
   if (refusal.empty()) [[likely]] {
     ledger_.taken(number, bytes);
-  } else if (!is_own) {
+  } else if (number) {
     ledger_.lost(number, refusal);
   }
-  if (is_own) {
-    own_frames_.pop_front();
+  if (was_queued) {
+    frames_on_their_way_ -= number != 0;
+    queued_.pop_front();
   } else {
     step_ = Step::kLoad;
   }
@@ -224,11 +291,15 @@ soc::Refusal FarEnd::receive(soc::Bytes frame) {
   if (outputs_.wire && !outputs_.wire->write(time, frame, Direction::kOut)) playing_ = false;
   if (frame.size() < soc::kEthernetHeaderSize) return {};
   if (outputs_.comparison) outputs_.comparison->add(Comparison::kBoard, Packet(frame));
-  if (!is_untagged_ipv4_icmp(frame)) answer(frame);
+  if (!is_untagged_ipv4_icmp(frame)) hear(frame);
   return {};
 }
 
-[[gnu::noinline]] void FarEnd::answer(soc::Bytes frame) {
+[[gnu::noinline]] void FarEnd::hear(soc::Bytes frame) {
+  from_board_ ? void(from_board_->pass({{frame.begin(), frame.end()}})) : answer(frame);
+}
+
+void FarEnd::answer(soc::Bytes frame) {
   if (const std::optional<IpAddress> wanted = address_asked_for(frame)) {
     const Hosts& hosts = newer_hosts_.contains(*wanted) ? newer_hosts_ : older_hosts_;
     if (hosts.contains(*wanted) && !board_.has(*wanted))

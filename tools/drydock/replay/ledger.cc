@@ -106,9 +106,10 @@ std::map<std::string, uint64_t> Ledger::close() {
   for (Entry& entry : window_) give_up_on(entry);
   fates_[kDelivered] += std::exchange(delivered_, 0);
   std::map<std::string, uint64_t> all(fates_.begin(), fates_.end());
-  // Pieces are TCP, which the stack never holds, so a frame is in at most one of these.
-  all["stack: still held at the end"] = with_stack_;
-  all["not played: the run ended first"] += splits_.size();
+  // Any piece that has no fate by now is with the stack, and its frame counts once.
+  uint64_t held = with_stack_;
+  for (const auto& [number, split] : splits_) held -= split.left - 1;
+  all["stack: still held at the end"] = held;
   std::erase_if(all, [](const auto& each) { return each.second == 0; });
   return all;
 }

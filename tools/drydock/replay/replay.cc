@@ -117,14 +117,15 @@ int replay_command(const ReplayOptions& options) {
   run_board(board_for(options), [&] {
     net_device* dev = __dev_get_by_name(&init_net, "eth0");
     far_end.plug_into(*cpu.clock, wire_of(dev));
+    far_end.impair(options.impairments, options.board.seed);
     frame_observer = &ledger;
     trouble = bring_up(dev, identity, true);
     if (job) start_script(*job, script_status);
-    far_end.play({.has_stand_in = !job || script_status, .plays_strays = options.capture.verbatim});
+    far_end.play({.has_stand_in = !job || script_status, .is_verbatim = options.capture.verbatim});
     wait_for_quiet(far_end, ledger);
     finished = true;
   });
-  if (!finished) far_end.abandon();
+  far_end.abandon(!finished);
 
   frame_observer = nullptr;
   ReplayResult result{identity,

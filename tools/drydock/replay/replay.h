@@ -4,6 +4,7 @@
 #include "tools/drydock/board/boot.h"
 #include "tools/drydock/capture/feed.h"
 #include "tools/drydock/wire/identity.h"
+#include "tools/drydock/wire/link.h"
 
 namespace drydock {
 
@@ -16,6 +17,7 @@ struct ReplayOptions {
   fs::path json;
   std::string ip;
   std::string mac;
+  Impairments impairments;
   double speed = 1;
   bool compare = false;
 };

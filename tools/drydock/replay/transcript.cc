@@ -19,6 +19,7 @@ bool Transcript::add_output(soc::Time time, soc::Bytes frame) {
 }
 
 void Transcript::add_input(soc::Time time, soc::Bytes frame, uint64_t number) {
+  is_in_order_ &= !number || number >= std::exchange(latest_number_, number);
   hold(time, frame, Direction::kIn, number);
 }
 
@@ -30,7 +31,7 @@ void Transcript::hold(soc::Time time, soc::Bytes frame, Direction direction, uin
 
 void Transcript::set_fate(uint64_t number, std::string_view fate) {
   for (Record& record : held_ | std::views::reverse) {
-    if (record.number && record.number < number) break;
+    if (is_in_order_ && record.number && record.number < number) break;
     if (record.number == number) record.fate = fate;
   }
 }

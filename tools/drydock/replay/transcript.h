@@ -35,6 +35,8 @@ class Transcript {
   CaptureWriter writer_;
   std::deque<Record> held_;
   size_t held_bytes_ = 0;
+  uint64_t latest_number_ = 0;
+  bool is_in_order_ = true;  // A faulty wire lets frames overtake each other.
   bool is_good_ = true;
 };
 

@@ -94,7 +94,10 @@ std::string Identity::mac_text() const { return fmt::format("{:02x}", fmt::join(
 
 std::string Identity::text() const {
   std::string all;
-  for (const Subnet& each : addresses) all += (all.empty() ? "" : " and ") + each.text();
+  const size_t named = addresses.size() > 3 ? 2 : addresses.size();
+  for (const Subnet& each : std::span(addresses).first(named))
+    all += (all.empty() ? "" : " and ") + each.text();
+  if (named < addresses.size()) all += fmt::format(" and {} more", addresses.size() - named);
   all += " at " + mac_text();
   for (const VlanTag& tag : vlans) all += fmt::format(" in VLAN {}", tag.id);
   return all;

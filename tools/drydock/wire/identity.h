@@ -18,6 +18,7 @@ inline constexpr IpAddress kDefaultIp6 = IpAddress::v6(0x2001'0db8ULL << 32, 2);
 struct VlanTag {
   uint16_t type;
   uint16_t id;
+  bool operator==(const VlanTag&) const = default;
 };
 
 struct Identity {

@@ -35,7 +35,10 @@ void declare_network_options(Command& command, NetworkOptions& options) {
   command.text("--tap", "NAME", options.tap,
                "Wire eth0 to this TAP device instead of the built-in station, in real time");
   command.output("--pcap", options.pcap, "Record both directions of the wire");
-  Impairments& wire = options.impairments;
+  declare_impairments(command, options.impairments);
+}
+
+void declare_impairments(Command& command, Impairments& wire) {
   const auto chance = [&](const char* name, double& target, const char* help) {
     command.option(
         name, "PERCENT",

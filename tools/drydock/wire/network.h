@@ -17,6 +17,8 @@ struct NetworkOptions {
   Impairments impairments;
 };
 
+void declare_impairments(Command& command, Impairments& wire);
+// Those and the rest.
 void declare_network_options(Command& command, NetworkOptions& options);
 
 class Network {
