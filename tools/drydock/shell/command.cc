@@ -130,10 +130,15 @@ uint64_t parse_number(std::string_view text) {
   return value << shift;
 }
 
-File::File(const std::string& name, int flags, umode_t mode)
+Place::operator FileName() const {
+  if (!dir.dentry) return name;
+  return {std::string_view(name).substr(name.rfind('/') + 1), &dir};
+}
+
+File::File(const Place& place, int flags, umode_t mode)
     : fd(static_cast<int>(
-          check(name == "-" && flags == O_RDONLY ? sys_dup(0) : sys_open(name, flags, mode),
-                fmt::format("can't {} '{}'", flags & O_CREAT ? "create" : "open", name)))) {}
+          check(place.name == "-" && flags == O_RDONLY ? sys_dup(0) : sys_open(place, flags, mode),
+                fmt::format("can't {} '{}'", flags & O_CREAT ? "create" : "open", place.name)))) {}
 
 char* user_buffer(size_t size) {
   const mm_struct& mm = *cpu.current->mm;
@@ -189,10 +194,10 @@ void copy_all(int from, int to) {
   while (copy_some(from, to)) continue;
 }
 
-Words list_directory(const std::string& name) {
+Words list_directory(const Place& place) {
   std::vector<DirectoryEntry> found;
-  check(sys_getdents(File(name, O_RDONLY | O_DIRECTORY).fd, found),
-        fmt::format("can't read '{}'", name));
+  check(sys_getdents(File(place, O_RDONLY | O_DIRECTORY).fd, found),
+        fmt::format("can't read '{}'", place.name));
   Words names;
   for (DirectoryEntry& each : found) {
     if (each.name != "." && each.name != "..") names.push_back(std::move(each.name));

@@ -61,10 +61,21 @@ class Options {
 // Decimal, or hexadecimal after 0x, with a suffix of k, M or G if wanted.
 uint64_t parse_number(std::string_view text);
 
+// A file's name and, if it is known, the directory that holds it, which spares a walk down a tree.
+struct Place {
+  template <std::convertible_to<std::string> Text>
+  Place(Text text) : name(std::move(text)) {}  // NOLINT(google-explicit-constructor)
+
+  operator FileName() const;  // NOLINT(google-explicit-constructor)
+
+  std::string name;
+  Path dir;
+};
+
 // An open descriptor. The name "-" is standard input.
 class File {
  public:
-  explicit File(const std::string& name, int flags = O_RDONLY, umode_t mode = 0666);
+  explicit File(const Place& place, int flags = O_RDONLY, umode_t mode = 0666);
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File() { sys_close(fd); }
@@ -87,7 +98,7 @@ void write_all(int fd, std::string_view bytes);
 size_t copy_some(int from, int to, size_t most = kBlock);
 void copy_all(int from, int to);
 // Without "." and "..", and sorted.
-Words list_directory(const std::string& name);
+Words list_directory(const Place& place);
 
 inline void print(std::string_view text) { write_all(1, text); }
 // To standard error, after the command's name.

@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 
+#include "tools/drydock/host/text.h"
 #include "tools/drydock/shell/command.h"
 
 namespace drydock::shell {
@@ -17,25 +18,32 @@ std::string base_name(std::string name) {
   return name.substr(name.rfind('/') + 1);
 }
 
-std::optional<FileStatus> status_of(const std::string& name, Links links = Links::kFollow) {
+std::optional<FileStatus> status_of(FileName name, Links links = Links::kFollow) {
   FileStatus status{};
   return sys_stat(name, status, links) ? std::nullopt : std::optional(status);
 }
 
-bool is_directory(const std::string& name) {
+bool is_directory(FileName name) {
   const auto status = status_of(name);
   return status && S_ISDIR(status->mode);
 }
 
-bool is_link(const std::string& name) {
+bool is_link(FileName name) {
   const auto status = status_of(name, Links::kKeepLast);
   return status && S_ISLNK(status->mode);
 }
 
-std::string link_text(const std::string& name) {
+std::string link_text(const Place& link) {
   std::string target;
-  check(sys_readlink(name, target), name);
+  check(sys_readlink(link, target), link.name);
   return target;
+}
+
+Place inside(const Place& dir, const std::string& child) {
+  Place place = join(dir.name, child);
+  check(place.name.size() < PATH_MAX ? walk_path(dir, Links::kFollow, place.dir) : -ENAMETOOLONG,
+        place.name);
+  return place;
 }
 
 std::string long_listing(const std::string& name, const std::string& shown) {
@@ -88,33 +96,36 @@ int ls(const Words& words) {
 
 int make_directories(const Words& words) {
   const Options options(words, "p", 1);
+  const auto make = [](const Place& dir) {
+    check(sys_mkdir(dir), fmt::format("can't create directory '{}'", dir.name));
+  };
   return for_each(options.operands, [&](const std::string& name) {
-    for (size_t end = options.has('p') ? name.find('/', 1) : name.npos;;
-         end = name.find('/', end + 1)) {
-      const std::string part = name.substr(0, end);
-      if (!options.has('p') || !is_directory(part))
-        check(sys_mkdir(part), fmt::format("can't create directory '{}'", part));
-      if (end == name.npos) break;
+    if (!options.has('p') || name.empty()) return make(name);
+    std::optional<Place> dir;
+    if (name.starts_with('/')) dir = "/";
+    for (const std::string& part : split(name, "/")) {
+      dir = dir ? inside(*dir, part) : part;
+      if (!is_directory(*dir)) make(*dir);
     }
   });
 }
 
 // A tree may be deeper than a task's stack would let a function recurse, so these walk a list.
 void remove_tree(const std::string& top, bool recursive) {
-  const auto what = [](const std::string& name) { return fmt::format("can't remove '{}'", name); };
-  Words directories;
-  for (Words waiting{top}; !waiting.empty();) {
-    const std::string name = std::move(waiting.back());
+  const auto what = [](const Place& each) { return fmt::format("can't remove '{}'", each.name); };
+  std::vector<Place> directories;
+  for (std::vector<Place> waiting{top}; !waiting.empty();) {
+    const Place place = std::move(waiting.back());
     waiting.pop_back();
     FileStatus status{};
-    check(sys_stat(name, status, Links::kKeepLast), what(name));
+    check(sys_stat(place, status, Links::kKeepLast), what(place));
     if (!S_ISDIR(status.mode)) {
-      check(sys_unlink(name), what(name));
+      check(sys_unlink(place), what(place));
       continue;
     }
-    if (!recursive) throw Error(fmt::format("'{}' is a directory", name));
-    directories.push_back(name);
-    for (const std::string& child : list_directory(name)) waiting.push_back(join(name, child));
+    if (!recursive) throw Error(fmt::format("'{}' is a directory", place.name));
+    directories.push_back(place);
+    for (const std::string& child : list_directory(place)) waiting.push_back(inside(place, child));
   }
   for (; !directories.empty(); directories.pop_back())
     check(sys_rmdir(directories.back()), what(directories.back()));
@@ -129,19 +140,19 @@ int rm(const Words& words) {
   });
 }
 
-bool is_inside(const std::string& inner, const std::string& outer) {
+bool is_inside(FileName inner, FileName outer) {
   Path dir, top;
   std::string last;
   return !walk_to_parent(inner, dir, last) && !walk_path(outer, Links::kFollow, top) &&
          is_within(dir.dentry, top.dentry);
 }
 
-[[noreturn]] void refuse_same_file(const std::string& from, const std::string& to) {
-  throw Error(fmt::format("'{}' and '{}' are the same file", from, to));
+[[noreturn]] void refuse_same_file(const Place& from, const Place& to) {
+  throw Error(fmt::format("'{}' and '{}' are the same file", from.name, to.name));
 }
 
 // Clears the way for a new name, unless a directory has it.
-void remove_target(const std::string& from, const std::string& to) {
+void remove_target(const Place& from, const Place& to) {
   if (Path source, target; !walk_path(from, Links::kKeepLast, source) &&
                            !walk_path(to, Links::kKeepLast, target) &&
                            source.dentry == target.dentry)
@@ -150,17 +161,17 @@ void remove_target(const std::string& from, const std::string& to) {
 }
 
 // Gives the names in it, if it is a directory.
-Words copy_one(const std::string& from, const std::string& to, bool recursive) {
+Words copy_one(const Place& from, const Place& to, bool recursive) {
   FileStatus source{};
   check(sys_stat(from, source, recursive ? Links::kKeepLast : Links::kFollow),
-        fmt::format("can't stat '{}'", from));
+        fmt::format("can't stat '{}'", from.name));
   if (const auto target = status_of(to);
       target && target->dev == source.dev && target->ino == source.ino)
     refuse_same_file(from, to);
-  const std::string what = fmt::format("can't create '{}'", to);
+  const std::string what = fmt::format("can't create '{}'", to.name);
   if (S_ISDIR(source.mode)) {
-    if (!recursive) throw Error(fmt::format("omitting directory '{}'", from));
-    if (is_inside(to, from)) throw Error(fmt::format("can't copy '{}' into itself", from));
+    if (!recursive) throw Error(fmt::format("omitting directory '{}'", from.name));
+    if (is_inside(to, from)) throw Error(fmt::format("can't copy '{}' into itself", from.name));
     if (!is_directory(to)) check(sys_mkdir(to, source.mode), what);
     return list_directory(from);
   }
@@ -177,11 +188,11 @@ Words copy_one(const std::string& from, const std::string& to, bool recursive) {
 }
 
 void copy_tree(const std::string& top, const std::string& new_top, bool recursive) {
-  for (std::deque<std::pair<std::string, std::string>> waiting{{top, new_top}}; !waiting.empty();
+  for (std::deque<std::pair<Place, Place>> waiting{{top, new_top}}; !waiting.empty();
        waiting.pop_front()) {
     const auto& [from, to] = waiting.front();
     for (const std::string& child : copy_one(from, to, recursive))
-      waiting.emplace_back(join(from, child), join(to, child));
+      waiting.emplace_back(inside(from, child), inside(to, child));
   }
 }
 
