@@ -1,4 +1,4 @@
-// IPv4, IPv6 and packet sockets, on top of those that modules use.
+// IPv4 and IPv6 sockets, on top of those that modules use.
 #include <bitset>
 
 #include "linux/fcntl.h"

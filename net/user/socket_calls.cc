@@ -188,6 +188,7 @@ int type_in(int type_and_flags) { return type_and_flags & ~(O_NONBLOCK | O_CLOEX
 int socket_call(int family, int flags, int protocol) {
   std::unique_ptr<UserSocket> made;
   checked(family == kLocalFamily     ? make_local_socket(type_in(flags), made)
+          : family == AF_PACKET      ? make_packet_socket(type_in(flags), protocol, made)
           : family == kNetlinkFamily ? make_netlink_socket(type_in(flags), protocol, made)
                                      : make_inet_socket(family, type_in(flags), protocol, made));
   return install(std::move(made), flags);

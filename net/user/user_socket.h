@@ -48,6 +48,7 @@ class UserSocket {
 
 // These give 0 or a negative errno.
 int make_inet_socket(int family, int type, int protocol, std::unique_ptr<UserSocket>& made);
+int make_packet_socket(int type, int protocol, std::unique_ptr<UserSocket>& made);
 int make_local_socket(int type, std::unique_ptr<UserSocket>& made);
 int make_local_pair(int type, std::unique_ptr<UserSocket>& first,
                     std::unique_ptr<UserSocket>& second);

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
+#include <netpacket/packet.h>
 #include <poll.h>
 #include <sys/un.h>
 
@@ -125,8 +126,29 @@ static void interfaces(void)
 	}
 }
 
+/* The cooked one is told its protocol only when it is bound. */
+static void packets(void)
+{
+	int raw = socket(AF_PACKET, SOCK_RAW, htons(0x88b5)),
+	    cooked = socket(AF_PACKET, SOCK_DGRAM, 0);
+	struct sockaddr_ll lo = { AF_PACKET, htons(0x88b5), if_nametoindex("lo"), .sll_halen = 6 },
+			   from;
+	socklen_t size = sizeof(from);
+
+	memset(lo.sll_addr, 0xff, 6);
+	SHOW(send(raw, buffer, 20, 0));
+	SHOW(bind(raw, (void *)&lo, size) + bind(cooked, (void *)&lo, size));
+	SHOW(sendto(cooked, "hello", 5, 0, (void *)&lo, size));
+	SHOW(recv(raw, buffer, 99, 0));
+	SHOW(recvfrom(cooked, buffer + 99, 99, 0, (void *)&from, &size));
+	SHOW(ntohs(from.sll_protocol) + from.sll_pkttype + from.sll_halen);
+	SHOW(send(raw, buffer, 18, 0) + recv(cooked, buffer, 99, 0) + memcmp(buffer, "hell", 4));
+	SHOW(getsockname(raw, (void *)&from, &size) + size + from.sll_hatype);
+}
+
 int main(void)
 {
+	packets();
 	streams();
 	datagrams();
 	local();
