@@ -39,6 +39,14 @@ TEST_F(Captures, TheBoardServesARecordedConversationOrIsItsClient) {
   EXPECT_TRUE(contains(said, "stack: TCP_CSUM"));
 }
 
+TEST_F(Captures, ASuperFrameMayBeTooLongForItsLengthField) {
+  Recording talk;
+  Frame& request = talk.converse(150'000, 10).frames[2];
+  request[16] = request[17] = 0;
+  EXPECT_EQ(replay(talk.frames, kRoles[1]), 0) << said;
+  EXPECT_TRUE(stream() == talk.said[1]);
+}
+
 TEST_F(Captures, AConversationCanBeRepeatedAndOutnumberEveryTable) {
   Recording talk;
   talk.converse(10, 100);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "soc/inet_checksum.h"
+#include "tools/drydock/capture/fragment.h"
 #include "tools/drydock/capture/link.h"
 #include "tools/drydock/capture/pieces.h"
 #include "tools/drydock/wire/identity.h"
@@ -45,14 +46,34 @@ void make_up_addresses(Frame& frame) {
   soc::store(&frame[soc::kMacAddressSize], source);
 }
 
+// Whether IPv6 has only a jumbo payload option (RFC 2675) before TCP, as Linux's BIG TCP does.
+bool has_jumbo_option(soc::Bytes ip) {
+  constexpr std::array<uint8_t, 4> kStart{static_cast<uint8_t>(IpProtocol::kTcp), 0, 0xc2, 4};
+  return ip[0] >> 4 == 6 && !ip[6] && std::ranges::equal(ip.subspan(kIpv6FixedSize, 4), kStart);
+}
+
 // A sender that leaves segmentation to its hardware may leave the length to it too.
 bool lacks_ip_length(soc::Bytes frame) {
   const auto [type, offset] = soc::find_payload(frame);
-  const bool v4 = type == EtherType::kIpv4;
-  return (v4 || type == EtherType::kIpv6) && frame.size() >= offset + (v4 ? 40 : 60) &&
-         frame.size() <= offset + UINT16_MAX &&
-         !soc::load<uint16_t>(&frame[offset + (v4 ? 2 : 4)]) &&
-         IpProtocol{frame[offset + (v4 ? 9 : 6)]} == IpProtocol::kTcp;
+  const soc::Bytes ip = frame.subspan(offset);
+  if (type == EtherType::kIpv4)
+    return ip.size() >= 40 && !soc::load<uint16_t>(&ip[2]) && IpProtocol{ip[9]} == IpProtocol::kTcp;
+  return type == EtherType::kIpv6 && ip.size() >= 60 && !soc::load<uint16_t>(&ip[4]) &&
+         (IpProtocol{ip[6]} == IpProtocol::kTcp || has_jumbo_option(ip));
+}
+
+// One that is too long for the field gets the most that fits, and is cut up afterwards.
+void fill_in_ip_length(Frame& frame) {
+  const auto [type, offset] = soc::find_payload(frame);
+  if (type == EtherType::kIpv6 && has_jumbo_option(soc::Bytes(frame).subspan(offset))) {
+    const auto option = frame.begin() + static_cast<long>(offset + kIpv6FixedSize);
+    frame[offset + 6] = *option;
+    frame.erase(option, option + 8);
+  }
+  set_ip_length(frame);
+  if (frame.size() > offset + UINT16_MAX + (type == EtherType::kIpv6 ? kIpv6FixedSize : 0))
+    soc::store_be16(&frame[offset + (type == EtherType::kIpv4 ? 2 : 4)], UINT16_MAX);
+  fill_checksums(frame);
 }
 
 bool lacks_ip_checksum(const Packet& packet) {
@@ -126,8 +147,7 @@ void Adapter::adapt(const CapturedFrame& frame, Adapted& adapted) {
   }
   copy_.resize(copy_.size() + length - kept.size());
   if (lacks_ip_length(copy_)) {
-    set_ip_length(copy_);
-    fill_checksums(copy_);
+    fill_in_ip_length(copy_);
     ++counts_["IP length filled in"];
   }
   if (length > kept.size()) {

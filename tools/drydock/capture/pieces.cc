@@ -11,7 +11,12 @@ constexpr uint8_t kCongestionWindowReduced = 0x80;
 
 // What is shared out among the pieces.
 soc::Bytes content(const Packet& whole) {
-  return whole.is(soc::IpProtocol::kTcp) ? whole.segment()->payload : whole.message();
+  if (!whole.is(soc::IpProtocol::kTcp)) return whole.message();
+  const soc::Bytes payload = whole.segment()->payload;
+  const size_t length_field = whole.payload.offset + (whole.is_ipv4() ? 2 : 4);
+  // The greatest length stands for any beyond it.
+  if (soc::load_be16(&whole.frame[length_field]) < UINT16_MAX) return payload;
+  return whole.frame.subspan(payload.data() - whole.frame.data());
 }
 
 size_t piece_size(const Packet& whole) {

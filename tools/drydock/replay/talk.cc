@@ -168,6 +168,7 @@ void Talk::take_far_syn(const Segment& syn) {
   far_.start_at(syn.sequence);
   far_syn_ = syn;
   far_syn_.payload = {};
+  far_syn_.sack_count = 0;
   far_syn_.flags &= tcp::kSyn | tcp::kAck;
   live_.ack = live_.edge = syn.sequence;
 }

@@ -91,7 +91,7 @@ class Talk {
   Speech host_;  // It holds what the socket has not yet taken.
   Speech far_;   // It holds what the board has not yet acknowledged.
   Live live_;
-  tcp::Segment far_syn_;  // Without any payload.
+  tcp::Segment far_syn_;  // Without any payload or SACK blocks.
   Sequence far_ack_;
   std::optional<uint32_t> far_stamp_;
   bool host_is_recorded_ = false;

@@ -1,4 +1,4 @@
-// `ip link`, `ip address`, `ip route`, and `sysctl` for the one switch that the stack has.
+// `ip link`, `ip address` and `ip route`.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -185,23 +185,12 @@ int ip(const Words& given) {
   return 0;
 }
 
-int sysctl(const Words& words) {
-  const std::string key = "net.ipv4.ip_forward";
-  const std::string given = Options(words, "w", 1, 1).operands[0];
-  if (given != key && given != key + "=0" && given != key + "=1")
-    throw UsageError(fmt::format("'{}' is not supported", given));
-  if (given != key) forwarding = given.back() == '1';
-  print(fmt::format("{} = {:d}\n", key, forwarding));
-  return 0;
-}
-
 const Program kIp(
     "ip",
     "[-4|-6] link [set DEV up|down|mtu N|address MAC|promisc on|off | add link DEV name NAME "
     "type vlan id N] | address [add|del PREFIX dev DEV] | route [add|del PREFIX [via ADDRESS] [dev "
     "DEV]]",
     ip);
-const Program kSysctl("sysctl", "[-w] net.ipv4.ip_forward[=0|1]", sysctl);
 
 }  // namespace
 }  // namespace drydock::shell
