@@ -1,5 +1,6 @@
 // Keeps `jiffies` up to date and ends time slices. It rests while the CPU does.
 #include "kernel/check/watchdog.h"
+#include "kernel/process/wall_clock.h"
 #include "kernel/sched/scheduler.h"
 #include "kernel/time/time.h"
 #include "linux/ktime.h"
@@ -41,6 +42,8 @@ void wait_for_interrupt() {
   note_cpu_rested();
   if (!next_tick->armed()) catch_up();
 }
+
+ktime_t ktime_get_real() { return ktime_get() + time_of_power_on.count(); }
 
 ktime_t ktime_get() {
   spend();

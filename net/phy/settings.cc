@@ -131,7 +131,7 @@ void phy_ethtool_ksettings_get(phy_device* phy, ethtool_link_ksettings* settings
                     static_cast<u8>(phy->autoneg),
                     phy->mdix,
                     phy->mdix_ctrl,
-                    phy->is_internal ? XCVR_INTERNAL : XCVR_EXTERNAL,
+                    static_cast<u8>(phy->is_internal ? XCVR_INTERNAL : XCVR_EXTERNAL),
                     phy->master_slave_get,
                     phy->master_slave_state,
                     static_cast<u8>(phy->rate_matching)};

@@ -14,7 +14,7 @@ struct hrtimer {
 	enum hrtimer_restart (*function)(struct hrtimer *timer);
 };
 
-/* Clears @function, so set that afterwards. */
+/* Clears @function, so set that afterwards. On any clock, an expiry is a time since power-on. */
 void hrtimer_init(struct hrtimer *timer, clockid_t clock, enum hrtimer_mode mode);
 void hrtimer_start(struct hrtimer *timer, ktime_t time, enum hrtimer_mode mode);
 

@@ -8,11 +8,13 @@
 API_BEGIN
 /* Time since power-on. Any context. */
 ktime_t ktime_get(void);
-#define ktime_get_real	   ktime_get
+
 #define ktime_get_boottime ktime_get
 #define ktime_get_raw	   ktime_get
 static inline u64 ktime_get_ns(void) { return ktime_get(); }
-#define ktime_get_real_ns ktime_get_ns
+/* Time since 1970, which is the same until a program sets the clock. */
+ktime_t ktime_get_real(void);
+static inline u64 ktime_get_real_ns(void) { return ktime_get_real(); }
 
 static inline ktime_t ktime_set(s64 sec, unsigned long nsec)
 {
@@ -55,6 +57,6 @@ API_END
 #define ktime_divns(time, divisor) div64_s64(time, divisor)
 #define ktime_get_boottime_ns	   ktime_get_ns
 #define ktime_get_seconds()	   ((time64_t)div_s64(ktime_get(), NSEC_PER_SEC))
-#define ktime_get_real_seconds	   ktime_get_seconds
+#define ktime_get_real_seconds()   ((time64_t)div_s64(ktime_get_real(), NSEC_PER_SEC))
 #define ktime_get_ts64(time)	   ((void)(*(time) = ktime_to_timespec64(ktime_get())))
-#define ktime_get_real_ts64	   ktime_get_ts64
+#define ktime_get_real_ts64(ts)	   ((void)(*(ts) = ns_to_timespec64(ktime_get_real())))
