@@ -56,7 +56,7 @@ def check(entry: dict[str, Any]) -> bool:
     if stamp.exists():
         return True
     command, header = compiler_command(entry)
-    options = [*command[1:], "-Wno-everything"]
+    options = [*command[1:], "-Wno-everything", "-Wc++11-narrowing"]
     if header:
         with PRECOMPILING:
             options += ["-include-pch", precompiled(header, *options)]
