@@ -9,10 +9,10 @@
 #include "soc/ethernet.h"
 #include "tools/drydock/replay/comparison.h"
 #include "tools/drydock/replay/conversations.h"
-#include "tools/drydock/replay/faults.h"
 #include "tools/drydock/replay/ledger.h"
 #include "tools/drydock/replay/timeline.h"
 #include "tools/drydock/replay/transcript.h"
+#include "tools/drydock/wire/faults.h"
 
 namespace drydock {
 

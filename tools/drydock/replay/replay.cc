@@ -144,6 +144,7 @@ int replay_command(const ReplayOptions& options) {
                                OutputFile::is_standard_output(options.json) ||
                                OutputFile::is_standard_output(options.pcap);
   fmt::print(stdout_is_taken ? stderr : stdout, "{}", summary(result));
+  throw_if_output_lost();
   if (interrupted) throw Failure("interrupted; the outputs hold the run up to that point");
   if (!feed.damage().empty()) throw InputError(feed.damage());
   if (!trouble.empty()) throw Failure(trouble);

@@ -3,25 +3,12 @@
 #pragma once
 
 #include <deque>
-#include <map>
-#include <random>
 
 #include "soc/ethernet.h"
 #include "tools/drydock/capture/writer.h"
-#include "tools/drydock/wire/packet.h"
+#include "tools/drydock/wire/faults.h"
 
 namespace drydock {
-
-// Each is the chance for a frame in either direction, from 0 to 1.
-struct Impairments {
-  double loss = 0;
-  double reorder = 0;
-  double duplicate = 0;
-  double corrupt = 0;
-  soc::Time delay{};
-
-  bool operator==(const Impairments&) const = default;
-};
 
 class Link : soc::EthernetPort {
  public:
@@ -34,7 +21,7 @@ class Link : soc::EthernetPort {
 
   // A frame that starts with these bytes, in the memory of one that has been sent.
   Frame begin_frame(soc::Bytes start);
-  void send(Frame frame) { impair(Direction::kIn, std::move(frame)); }
+  void send(Frame frame);
   size_t backlog() const { return to_board_.size(); }
   soc::Clock& clock() const { return clock_; }
 
@@ -43,20 +30,15 @@ class Link : soc::EthernetPort {
  private:
   soc::Refusal receive(soc::Bytes frame) override;
   void sent(soc::Refusal refusal) override;
-  bool happens(double chance);
-  void impair(Direction direction, Frame frame);
-  void release_due();
-  void pass(Direction direction, Frame frame);
+  void enqueue(Frame frame);
 
   soc::Clock& clock_;
   soc::Wire& wire_;
-  Impairments impairments_;
-  std::mt19937_64 random_;
   CaptureWriter* recording_;
   std::deque<Frame> to_board_;
   std::vector<Frame> spares_;
-  std::multimap<soc::Time, std::pair<Direction, Frame>> delayed_;
-  soc::Timer release_;
+  std::optional<Faults> inbound_faults_;
+  std::optional<Faults> outbound_faults_;
 };
 
 }  // namespace drydock

@@ -1,13 +1,28 @@
 // Loses, damages, doubles and delays frames between the far end and its cable.
 #pragma once
 
-#include "tools/drydock/wire/link.h"
+#include <map>
+#include <random>
+
+#include "soc/clock.h"
+#include "tools/drydock/wire/packet.h"
 
 namespace drydock {
 
+// Each is the chance for a frame in either direction, from 0 to 1.
+struct Impairments {
+  double loss = 0;
+  double reorder = 0;
+  double duplicate = 0;
+  double corrupt = 0;
+  soc::Time delay{};
+
+  bool operator==(const Impairments&) const = default;
+};
+
 struct NumberedFrame {
   Frame bytes;
-  uint64_t number = 0;  // In the capture, or 0 if it is not from there.
+  uint64_t number = 0;  // In a capture, or 0 if it is not from one.
 };
 
 class Faults {

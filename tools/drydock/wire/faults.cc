@@ -1,4 +1,4 @@
-#include "tools/drydock/replay/faults.h"
+#include "tools/drydock/wire/faults.h"
 
 namespace drydock {
 namespace {
@@ -22,6 +22,7 @@ bool Faults::happens(double chance) {
 
 bool Faults::pass(NumberedFrame frame) {
   if (is_full() || happens(impairments_.loss)) return false;
+  // This is the kind of damage that no FCS catches, so it is left to the protocols' checksums.
   if (happens(impairments_.corrupt)) {
     const size_t bit = random_() % (frame.bytes.size() * 8);
     frame.bytes[bit / 8] ^= 1 << bit % 8;
