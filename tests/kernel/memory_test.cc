@@ -141,6 +141,31 @@ TEST(Dma, TheTwoViewsOfAStreamingBufferAgreeOnlyAfterASync) {
   });
 }
 
+TEST(Dma, ASyncBringsTheLinesThatItCoversAndNoOthers) {
+  on_board({.options = {.checks = false}}, [] {
+    constexpr size_t kSize = 5 * PAGE_SIZE;
+    device* dev = &platform_device_register_simple("dma", 0, nullptr, 0)->dev;
+    auto* buffer = static_cast<u8*>(kzalloc(kSize, GFP_KERNEL));
+    const dma_addr_t handle = dma_map_single(dev, buffer, kSize, DMA_FROM_DEVICE);
+    std::vector<u8> in_memory(kSize);
+    std::vector<u8> seen(kSize);
+    std::mt19937 random(4);
+    for (int step = 0; step < 600; ++step) {
+      const size_t start = random() % kSize;
+      const size_t size = 1 + random() % std::min(kSize - start, step % 3 ? 300 : kSize);
+      if (random() % 2) {
+        std::fill_n(&in_memory[start], size, step);
+        ASSERT_TRUE(dram->write(soc::PhysAddr(handle + start), {&in_memory[start], size}));
+      } else {
+        dma_sync_single_for_cpu(dev, handle + start, size, DMA_FROM_DEVICE);
+        const size_t first = ALIGN_DOWN(start, L1_CACHE_BYTES);
+        std::copy_n(&in_memory[first], ALIGN(start + size, L1_CACHE_BYTES) - first, &seen[first]);
+      }
+      ASSERT_TRUE(std::ranges::equal(seen, std::span(buffer, kSize))) << "step " << step;
+    }
+  });
+}
+
 TEST(Dma, CoherentMemoryNeedsNoSync) {
   on_board([] {
     device* dev = &platform_device_register_simple("dma", 0, nullptr, 0)->dev;
@@ -150,6 +175,7 @@ TEST(Dma, CoherentMemoryNeedsNoSync) {
     ASSERT_TRUE(dram->write(soc::PhysAddr(handle + 4999), std::vector<u8>{5}));
     EXPECT_EQ(memory[4998], 0);
     EXPECT_EQ(memory[4999], 5);
+    EXPECT_EQ(virt_to_phys(memory + 4999), handle + 4999);
     dma_free_coherent(dev, 5000, memory, handle);
   });
 }

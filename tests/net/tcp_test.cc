@@ -267,6 +267,27 @@ TEST_F(Tcp, SendsSmallerSegmentsWhenThePathAsks) {
   EXPECT_EQ(output(), (Lines{". 1:600 ack 1", ". 601:400 ack 1"}));
 }
 
+TEST(TcpSendBuffer, ShowsAnyRunOfWhatItHoldsAsItWrapsAndGrows) {
+  std::mt19937 random(2);
+  SendBuffer buffer;
+  buffer.start_at(kOurs);
+  Data held;
+  for (int step = 0; step < 3000; ++step) {
+    Data fresh(held.size() < 3000 ? random() % 500 : 0);
+    std::ranges::generate(fresh, std::ref(random));
+    buffer.append(fresh);
+    held.insert(held.end(), fresh.begin(), fresh.end());
+    const size_t skipped = random() % (held.size() + 1);
+    ASSERT_TRUE(std::ranges::equal(buffer.view(buffer.start() + skipped, held.size() - skipped),
+                                   soc::Bytes(held).subspan(skipped)));
+    const size_t taken = step % 200 ? std::min<size_t>(random() % 450, held.size()) : held.size();
+    buffer.consume(taken);
+    buffer.shrink();
+    held.erase(held.begin(), held.begin() + static_cast<long>(taken));
+  }
+  EXPECT_EQ(buffer.size(), held.size());
+}
+
 TEST(TcpStream, PutsAnyOverlappingPiecesInOrder) {
   std::mt19937 random(1);
   Data whole(5000);

@@ -101,6 +101,23 @@ CASE(read_before_sync)
 	dma_unmap_single(dev, dma, SIZE, DMA_FROM_DEVICE);
 }
 
+CASE(read_after_recycling)
+{
+	dma_addr_t dma;
+	int round;
+
+	start_mac();
+	dma = map(DMA_FROM_DEVICE);
+	for (round = 0; round < 3; round++) {
+		dma_sync_single_for_cpu(dev, dma, 20, DMA_FROM_DEVICE);
+		sink = buffer[12];
+		dma_sync_single_for_device(dev, dma, SIZE, DMA_FROM_DEVICE);
+	}
+	if (!fixed)
+		sink = buffer[40]; /* read_after_recycling: dma-ownership */
+	dma_unmap_single(dev, dma, SIZE, DMA_FROM_DEVICE);
+}
+
 CASE(padded_after_mapping)
 {
 	dma_addr_t dma;
