@@ -20,7 +20,8 @@ constexpr size_t kNearby = 64 << 20;
 // Each task's stack lies within one aligned block of this size.
 constexpr uintptr_t kStackSlot = 1 << 20;
 
-std::list<std::span<const __sanitized_global>> globals;
+// Never destroyed: at exit(), modules take their tables back after this program's destructors.
+auto& globals = *new std::list<std::span<const __sanitized_global>>;
 
 const char* verb(bool writes) { return writes ? "writes" : "reads"; }
 

@@ -148,6 +148,10 @@ TEST_F(Modules, GetWhatTheHeadersMacrosPromise) {
   on_board([&] { EXPECT_EQ(load_module(ModuleFile(module)), 0); });
 }
 
+TEST_F(Modules, MayStillBeLoadedWhenTheProgramExits) {
+  EXPECT_EXIT(run_board({}, [] { std::exit(7); }), testing::ExitedWithCode(7), "");
+}
+
 // One that did would replace the C library's for the whole process.
 TEST(Exports, NoneHasTheNameOfAFunctionOfTheHostsLibraries) {
   size_t exports = 0;
