@@ -27,8 +27,8 @@ Severity severity_of(char level) {
 }
 
 void end_line() {
-  constexpr size_t kLinesKept = 16384;
-  if (log_buffer().size() == kLinesKept) log_buffer().pop_front();
+  constexpr size_t kLinesKept = 4096;  // About what Linux's 256 KiB hold.
+  while (log_buffer().size() >= kLinesKept) log_buffer().pop_front();
   soc::log(open_severity, now(),
            log_buffer().emplace_back(LogLine{now(), std::exchange(open_line, {})}).text);
 }

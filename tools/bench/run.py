@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times build/drydock beside QEMU and lwIP, and prints the ratios from this one run.
+"""Times build/drydock beside QEMU and lwIP, prints the ratios from this one run, and then runs scaling.py.
 
 drydock is timed as a whole process, from start to exit, and each figure is the median of several
 runs. A replay counts only if every request was answered. The peers' rates leave out their start-up.

@@ -83,7 +83,8 @@ def time_kernel(work: Path) -> None:
             total)
 
     def cycles(size: int) -> Arguments:
-        (work / "cycles").write_text("set -e\n" + CYCLE * size)
+        # The script is as long either way, so that only the cycles differ.
+        (work / "cycles").write_text("set -e\n" + CYCLE * size + f"#{CYCLE}" * (10_000 - size))
         return "run", work / "cycles", DRYDOCK.parent / "share/drydock/modules/enet.ko"
 
     row("A cycle of unload, load, link and ping", cycles, (1000, 10_000), runs=1)
