@@ -1,5 +1,8 @@
 // Modules that are compiled from C, as users' are.
 #include <dlfcn.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "kernel/module/loader.h"
 #include "net/core/core.h"
@@ -149,6 +152,9 @@ TEST_F(Modules, GetWhatTheHeadersMacrosPromise) {
 }
 
 TEST_F(Modules, MayStillBeLoadedWhenTheProgramExits) {
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler pointers_in_the_boards_memory_are_not_seen;
+#endif
   EXPECT_EXIT(run_board({}, [] { std::exit(7); }), testing::ExitedWithCode(7), "");
 }
 
