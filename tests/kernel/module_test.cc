@@ -155,7 +155,11 @@ TEST_F(Modules, MayStillBeLoadedWhenTheProgramExits) {
 #ifdef __SANITIZE_ADDRESS__
   const __lsan::ScopedDisabler pointers_in_the_boards_memory_are_not_seen;
 #endif
-  EXPECT_EXIT(run_board({}, [] { std::exit(7); }), testing::ExitedWithCode(7), "");
+  const auto boot_and_exit = [] {
+    run_board({}, [] {});
+    std::exit(7);
+  };
+  EXPECT_EXIT(boot_and_exit(), testing::ExitedWithCode(7), "");
 }
 
 // One that did would replace the C library's for the whole process.
